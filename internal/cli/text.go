@@ -7,15 +7,15 @@ import (
 	"unicode"
 )
 
-// steers reports whether a terminal would obey r rather than show it.
-func steers(r rune) bool {
+// isControl reports whether a terminal would obey r rather than show it.
+func isControl(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
 }
 
 // Plain makes a line of crawled text safe to print, by replacing its control characters.
 func Plain(s string) string {
 	return strings.Map(func(r rune) rune {
-		if steers(r) {
+		if isControl(r) {
 			return unicode.ReplacementChar
 		}
 		return r
@@ -25,12 +25,12 @@ func Plain(s string) string {
 // PlainJSON makes one line of JSON safe to print, without changing its value,
 // by escaping the control characters that encoding/json leaves alone.
 func PlainJSON(line []byte) []byte {
-	if !bytes.ContainsFunc(line, steers) {
+	if !bytes.ContainsFunc(line, isControl) {
 		return line
 	}
 	var out []byte
 	for _, r := range string(line) {
-		if steers(r) {
+		if isControl(r) {
 			out = fmt.Appendf(out, `\u%04x`, r)
 		} else {
 			out = append(out, string(r)...)

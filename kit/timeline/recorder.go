@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/petermattis/goid"
+	"example.com/spiderlab/internal/goid"
 )
 
 // A Recorder is told of each step as it ends, by the goroutine that took it.
