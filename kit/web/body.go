@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"example.com/spiderlab/kit/web/webpage"
 )
 
 const (
@@ -36,14 +38,14 @@ type bodyReader func(r *Response, resp *http.Response, hangUp context.CancelFunc
 
 // readPage is the bodyReader for pages.
 func (c *Client) readPage(r *Response, resp *http.Response, hangUp context.CancelFunc) error {
-	wanted := !r.isRedirect() && (c.opts.AnyType || r.Status < 400)
+	wanted := !r.IsRedirect() && (c.opts.AnyType || r.Status < 400)
 	if wanted && !c.opts.AnyType {
-		if r.declaredType() == "" {
+		if webpage.MediaType(r.Header.Get("Content-Type")) == "" {
 			if err := r.readUpTo(sniffSize, resp); err != nil {
 				return err
 			}
 		}
-		wanted = r.isHTML()
+		wanted = r.source().IsHTML()
 	}
 	if !wanted {
 		r.Release()
@@ -73,7 +75,7 @@ func (r *Response) readUpTo(n int, resp *http.Response) error {
 	// unpacked that. Like browsers, pass over values that name no compression.
 	switch coding := strings.ToLower(resp.Header.Get("Content-Encoding")); coding {
 	case "br", "compress", "deflate", "gzip", "x-gzip", "zstd":
-		return lasting{fmt.Errorf("cannot unpack a body with Content-Encoding %s", coding)}
+		return permanent{fmt.Errorf("cannot unpack a body with Content-Encoding %s", coding)}
 	}
 	if r.buffer == nil {
 		r.buffer = buffers.Get().(*bytes.Buffer)

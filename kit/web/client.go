@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
+
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // Options configure a [Client]. The zero value has no limits and no manners.
@@ -18,7 +20,7 @@ type Options struct {
 	Polite  bool          // obey robots.txt and Crawl-delay; let Retry-After hold back a whole host
 	PerHost int           // requests at once to a host that is not loopback; 0 means no limit
 	AnyType bool          // read every body: those that are not HTML, and those of error pages
-	Login   Login
+	Login   weburl.Login
 
 	// Transport sends the requests. If nil, it is an [http.Transport] tuned
 	// for crawling. Only that one heeds proxies.
@@ -70,8 +72,8 @@ func (c *Client) Close() {
 // a cookie and names itself.
 func (c *Client) Do(ctx context.Context, req Request) *Response {
 	var err error
-	if req.URL, err = clean(req.URL); err != nil {
-		return &Response{URL: req.URL, Err: err}
+	if req.URL, err = weburl.Clean(req.URL); err != nil {
+		return &Response{URL: req.URL, Err: permanent{err}}
 	}
 	delay, err := c.consultRobots(ctx, req)
 	if err != nil {
@@ -101,7 +103,7 @@ func (c *Client) attempt(ctx context.Context, x exchange) *Response {
 	if err != nil {
 		return &Response{URL: x.URL, Err: err}
 	}
-	host := c.host(req.URL.Hostname())
+	host := c.host(weburl.Host(x.URL))
 	release, err := c.takeTurn(ctx, host, x.delay)
 	if err != nil {
 		return &Response{URL: x.URL, Err: err}

@@ -12,10 +12,10 @@ import (
 	"time"
 )
 
-// lasting marks a failure that trying again will not mend.
-type lasting struct{ error }
+// permanent marks a failure that trying again will not mend.
+type permanent struct{ error }
 
-func (e lasting) Unwrap() error { return e.error }
+func (e permanent) Unwrap() error { return e.error }
 
 type timeoutError time.Duration
 
@@ -25,13 +25,13 @@ func (e timeoutError) Unwrap() error { return context.DeadlineExceeded }
 func statusError(r *Response) error {
 	status := strings.TrimSpace(fmt.Sprint(r.Status, " ", http.StatusText(r.Status)))
 	if wait := r.retryAfter(); wait > maxRetryAfter {
-		return lasting{fmt.Errorf("%s: Retry-After asks for %v, more than the limit of %v",
+		return permanent{fmt.Errorf("%s: Retry-After asks for %v, more than the limit of %v",
 			status, wait.Round(time.Second), maxRetryAfter)}
 	}
 	return errors.New(status)
 }
 
-// explain words a transport's error for people, and marks it if it is lasting.
+// explain words a transport's error for people, and marks it if it is permanent.
 func explain(ctx context.Context, err error) error {
 	if timeout, ok := errors.AsType[timeoutError](context.Cause(ctx)); ok {
 		return timeout
@@ -43,7 +43,7 @@ func explain(ctx context.Context, err error) error {
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	if isDNS && dns.IsNotFound || badCertificate || notTLS {
-		return lasting{err}
+		return permanent{err}
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("the answer was cut short: %w", err)

@@ -21,6 +21,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // overPipe returns a client with the real transport, whose connections lead to
@@ -90,7 +92,7 @@ func TestHTTPS(t *testing.T) {
 
 func TestFailedHTTPSSuggestsHTTP(t *testing.T) {
 	c, url := onLoopback(t, Options{Polite: true}, takes(0))
-	assert.ErrorContains(t, get(t, c, "https://"+Site(url)).Err, "try "+url+"/")
+	assert.ErrorContains(t, get(t, c, "https://"+weburl.Site(url)).Err, "try "+url+"/")
 }
 
 func TestWhichBodiesAreRead(t *testing.T) {
@@ -176,7 +178,7 @@ func TestSizeLimitAppliesAfterDecompression(t *testing.T) {
 }
 
 func BenchmarkDo(b *testing.B) {
-	page := samplePage()
+	page := strings.Repeat("<p>Some words.", 600)
 	c, url := onLoopback(b, Options{Timeout: time.Minute, Polite: true}, withRobots(barPrivate, func(w http.ResponseWriter, _ *http.Request) {
 		answer(w, 200, page, "Content-Length", fmt.Sprint(len(page)))
 	}))

@@ -1,29 +1,44 @@
 package web
 
 import (
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
+	"bytes"
+	"io"
+
+	"example.com/spiderlab/kit/web/webpage"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // Parse reads a page's title and links. It never waits: it only computes.
 // A redirect has its target as its one link, and a failed page has none.
 // The page shares no memory with r.Body, so r may be released afterwards.
 func Parse(r *Response) Page {
-	doc := newDocument(r)
-	z := html.NewTokenizer(doc)
-	for token := z.Next(); token != html.ErrorToken; token = z.Next() {
-		switch doc.opens(z, token) { // to add a case, add its tag to wanted too
-		case atom.Title:
-			doc.setTitle(z)
-		case atom.A, atom.Area:
-			doc.addLink(doc.href(z))
-		case atom.Frame, atom.Iframe:
-			doc.addLink(attr(z, "src"))
-		case atom.Meta:
-			doc.addLink(refreshTarget(z))
-		case atom.Base:
-			doc.setBase(attr(z, "href"))
+	page := Page{URL: r.URL, Status: r.Status, Err: r.Err}
+	switch src := r.source(); {
+	case r.Err != nil:
+	case r.IsRedirect():
+		if next, ok := r.Redirect(Request{}); ok && weburl.Site(next.URL) == weburl.Site(r.URL) {
+			page.Links = []string{next.URL}
+		}
+	case src.IsHTML():
+		var err error
+		if page.Title, page.Links, err = webpage.Read(src); err != nil {
+			page.Err = permanent{err}
 		}
 	}
-	return doc.page()
+	return page
+}
+
+// Text returns the body as UTF-8, decoded as an HTML page is. The reader is
+// valid until Release.
+func (r *Response) Text() io.Reader { return bytes.NewReader(r.source().Text()) }
+
+// Resolver returns a function that resolves r's links as [Parse] does, for
+// callers that find the links themselves. base is the href of the page's base
+// element, or "".
+func (r *Response) Resolver(base string) func(ref string) (string, error) {
+	return r.source().Resolver(base)
+}
+
+func (r *Response) source() webpage.Source {
+	return webpage.Source{URL: r.URL, ContentType: r.Header.Get("Content-Type"), Refresh: r.Header.Get("Refresh"), Body: r.Body}
 }

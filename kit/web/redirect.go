@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
+
+	"example.com/spiderlab/kit/web/weburl"
 )
 
-var errRedirectLoop = lasting{errors.New("too many redirects")}
-
-func (r *Response) isRedirect() bool {
+// IsRedirect reports whether r sends the client to another URL.
+func (r *Response) IsRedirect() bool {
 	switch r.Status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther,
 		http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
@@ -24,10 +26,10 @@ func (r *Response) isRedirect() bool {
 // Redirect returns the request that a browser would make next, where r is the
 // answer to req. It reports false unless r redirects to an http or https URL.
 func (r *Response) Redirect(req Request) (next Request, ok bool) {
-	if r.Err != nil || !r.isRedirect() {
+	if r.Err != nil || !r.IsRedirect() {
 		return Request{}, false
 	}
-	target, err := Resolve(r.URL, r.Header.Get("Location"))
+	target, err := weburl.Resolve(r.URL, r.Header.Get("Location"))
 	if err != nil {
 		return Request{}, false
 	}
@@ -41,7 +43,7 @@ func (r *Response) Redirect(req Request) (next Request, ok bool) {
 			next.Header.Del(name)
 		}
 	}
-	if !KeepsSecrets(r.URL, target) {
+	if !weburl.SharesCredentials(r.URL, target) {
 		maps.DeleteFunc(next.Header, mayBeSecret)
 	}
 	return next, true
@@ -68,26 +70,35 @@ func (c *Client) Follow(ctx context.Context, req Request) (r *Response, hops []s
 }
 
 func follow(req Request, do func(Request) *Response) (r *Response, hops []string) {
-	visits := map[string]int{}
 	for {
 		r = do(req)
+		if r.Err == nil && r.IsRedirect() {
+			req, r.Err = r.NextHop(req, hops)
+		}
 		hops = append(hops, r.URL)
-		visits[r.URL]++
-		if r.Err != nil || !r.isRedirect() {
+		if r.Err != nil || !r.IsRedirect() {
 			return r, hops
 		}
-		next, ok := r.Redirect(req)
-		switch {
-		case !ok:
-			r.Err = lasting{errors.New("redirect to something that is not an http or https URL")}
-		case visits[next.URL] == maxVisits:
-			r.Err = fmt.Errorf("%w: a loop leads back to %s", errRedirectLoop, next.URL)
-		case len(hops) > maxRedirects:
-			r.Err = fmt.Errorf("%w: the limit is %d", errRedirectLoop, maxRedirects)
-		default:
-			req = next
-			continue
-		}
-		return r, hops
 	}
+}
+
+// NextHop is [Response.Redirect] within the limits on a chain of redirects.
+// r must be a redirect, and via lists the URLs that redirected before it.
+func (r *Response) NextHop(req Request, via []string) (Request, error) {
+	next, ok := r.Redirect(req)
+	visits := 0
+	for _, url := range append(slices.Clip(via), r.URL) {
+		if url == next.URL {
+			visits++
+		}
+	}
+	switch {
+	case !ok:
+		return req, permanent{errors.New("a redirect that leads to no http or https URL")}
+	case visits >= maxVisits:
+		return req, permanent{fmt.Errorf("too many redirects: a loop leads back to %s", next.URL)}
+	case len(via) >= maxRedirects:
+		return req, permanent{fmt.Errorf("too many redirects: the limit is %d", maxRedirects)}
+	}
+	return next, nil
 }

@@ -32,7 +32,7 @@ func TestFollow(t *testing.T) {
 		hops int
 	}{
 		"/loop":    {"a loop leads back to http://h.test/loop", 3},
-		"/mail":    {"not an http or https URL", 1},
+		"/mail":    {"no http or https URL", 1},
 		"/endless": {"the limit is 20", 21},
 	} {
 		r, hops := c.Follow(t.Context(), Request{URL: "http://h.test" + path})

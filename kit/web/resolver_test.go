@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 func TestResolverHeedsBaseAndEncoding(t *testing.T) {
@@ -30,13 +32,5 @@ func TestResolverKeepsToTheLimit(t *testing.T) {
 	for i := 0; err == nil && i < 9000; i++ {
 		_, err = resolve("y")
 	}
-	assert.ErrorIs(t, err, ErrLinkLimit)
-}
-
-func TestLoginIsZero(t *testing.T) {
-	for typed, want := range map[string]bool{"a.test": true, "me:secret@a.test": false} {
-		_, login, err := ParseTyped(typed)
-		require.NoError(t, err)
-		assert.Equal(t, want, login.IsZero(), typed)
-	}
+	assert.ErrorIs(t, err, weburl.ErrLinkLimit)
 }

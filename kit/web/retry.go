@@ -49,7 +49,7 @@ func (c *Client) retry(ctx context.Context, x exchange) *Response {
 //
 // A POST or PATCH is tried again only if the server said that it did not act.
 func (r *Response) RetryWait(req Request, retries int) (wait time.Duration, ok bool) {
-	if _, final := errors.AsType[lasting](r.Err); final || r.Err == nil || errors.Is(r.Err, context.Canceled) {
+	if _, final := errors.AsType[permanent](r.Err); final || r.Err == nil || errors.Is(r.Err, context.Canceled) {
 		return 0, false
 	}
 	repeatable := req.Method != http.MethodPost && req.Method != http.MethodPatch

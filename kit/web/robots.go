@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.com/spiderlab/kit/web/internal/robots"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // ErrBarred is wrapped by the error for a URL that robots.txt keeps us from.
@@ -45,7 +46,7 @@ func (c *Client) Allowed(ctx context.Context, url string) error {
 	if !c.opts.Polite {
 		return nil
 	}
-	url, err := clean(url)
+	url, err := weburl.Clean(url)
 	if err != nil {
 		return nil // not barred: Do says what is wrong with it
 	}
@@ -58,7 +59,7 @@ func (c *Client) consultRobots(ctx context.Context, req Request) (time.Duration,
 	if !c.opts.Polite {
 		return 0, nil
 	}
-	_, _, target := split(req.URL)
+	_, _, target := weburl.Split(req.URL)
 	file, err := c.robotsFile(ctx, req.URL[:len(req.URL)-len(target)], req.Proxy)
 	if err != nil {
 		return 0, err
@@ -67,7 +68,7 @@ func (c *Client) consultRobots(ctx context.Context, req Request) (time.Duration,
 		return 0, file.err
 	}
 	if rule, barred := file.Bars(target); barred {
-		return 0, lasting{fmt.Errorf("%w: Disallow %.200q", ErrBarred, rule)}
+		return 0, permanent{fmt.Errorf("%w: Disallow %.200q", ErrBarred, rule)}
 	}
 	return file.Delay, nil
 }
@@ -116,13 +117,13 @@ func newRobotsFile(r *Response, old *robotsFile) *robotsFile {
 		if old != nil && old.err == nil {
 			file.Rules = old.Rules
 		} else {
-			file.err = lasting{unreachable(r)}
+			file.err = permanent{unreachable(r)}
 		}
 		return file
 	}
 	file := &robotsFile{Rules: robots.Parse(r.Body, userAgent), expires: time.Now().Add(robotsLife)}
 	if file.Delay > maxCrawlDelay {
-		file.err = lasting{fmt.Errorf("%w: its Crawl-delay of %v is more than the limit of %v", ErrBarred, file.Delay, maxCrawlDelay)}
+		file.err = permanent{fmt.Errorf("%w: its Crawl-delay of %v is more than the limit of %v", ErrBarred, file.Delay, maxCrawlDelay)}
 	}
 	return file
 }
@@ -151,7 +152,7 @@ type unreachableError struct {
 func unreachable(r *Response) error {
 	text := fmt.Sprintf("%v, on asking for robots.txt, without which nothing may be crawled", r.Err)
 	_, badName := errors.AsType[*net.DNSError](r.Err)
-	if scheme, site, _ := split(r.URL); scheme == "https" && r.Status == 0 && !badName {
+	if scheme, site, _ := weburl.Split(r.URL); scheme == "https" && r.Status == 0 && !badName {
 		text += fmt.Sprintf(" (if the site has no HTTPS, try http://%s/)", site)
 	}
 	return unreachableError{text, r.Err}

@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
-	"strings"
 	"sync"
 	"time"
 
 	"example.com/spiderlab/internal/pause"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // A semaphore bounds how many hold it at once. A nil one has no bound.
@@ -56,20 +55,12 @@ func (c *Client) host(name string) *host {
 	h := c.hosts[name]
 	if h == nil {
 		h = &host{name: name, front: newSemaphore(1)}
-		if !IsLoopback(name) {
+		if !weburl.IsLoopback(name) {
 			h.slots = newSemaphore(c.opts.PerHost)
 		}
 		c.hosts[name] = h
 	}
 	return h
-}
-
-// IsLoopback reports whether a host name, without its port, means this machine.
-func IsLoopback(name string) bool {
-	if ip, err := netip.ParseAddr(name); err == nil {
-		return ip.IsLoopback()
-	}
-	return strings.HasSuffix("."+strings.TrimSuffix(name, "."), ".localhost")
 }
 
 var errNoTurn = errors.New("waiting for a turn")

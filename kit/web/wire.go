@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 const userAgent = "spiderlab"
@@ -14,7 +16,7 @@ const userAgent = "spiderlab"
 func (c *Client) wireRequest(req Request) (*http.Request, error) {
 	wire, err := http.NewRequest(req.Method, "", bytes.NewReader(req.Body))
 	if err != nil {
-		return nil, lasting{err}
+		return nil, permanent{err}
 	}
 	c.setWireURL(wire.URL, req)
 	wire.Host = wire.URL.Host
@@ -25,7 +27,7 @@ func (c *Client) wireRequest(req Request) (*http.Request, error) {
 	} else {
 		setDefault(wire.Header, "Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
 	}
-	if c.opts.Login.covers(req.URL) {
+	if c.opts.Login.Covers(req.URL) {
 		c.opts.Login.Sign(wire.Header)
 	}
 	return wire, nil
@@ -49,7 +51,7 @@ func setDefault(header http.Header, name, value string) {
 // setWireURL fills in u so that net/http sends req's path and query byte for
 // byte. url.Parse would refuse /100% and rewrite /a|b.
 func (c *Client) setWireURL(u *url.URL, req Request) {
-	scheme, site, target := split(req.URL)
+	scheme, site, target := weburl.Split(req.URL)
 	path, query, hasQuery := strings.Cut(target, "?")
 	*u = url.URL{Scheme: scheme, Host: site, Path: path, RawPath: path, RawQuery: query, ForceQuery: hasQuery}
 	if decoded, err := url.PathUnescape(path); err == nil {

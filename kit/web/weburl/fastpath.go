@@ -1,38 +1,41 @@
-package web
+package weburl
 
 import (
 	"net/netip"
 	"strconv"
 	"strings"
+
+	"example.com/spiderlab/kit/web/internal/ascii"
 )
 
-// This file is a short cut. Most references need no escaping or repair, and
+// This file is a fast path. Most references need no escaping or repair, and
 // joining strings resolves them many times faster than the full algorithm.
 // Whatever is in doubt is left to that; a fuzz test holds the two equal.
 
 var (
-	plainInHost   = newByteSet(lowerCase + digits + "-.")
-	plainInTarget = newByteSet(letters + digits + "-._~!$&()*+,;=:@/?%|[]")
+	isLetter      = ascii.NewSet(ascii.Letters)
+	plainInHost   = ascii.NewSet(ascii.Lower + ascii.Digits + "-.")
+	plainInTarget = ascii.NewSet(ascii.Letters + ascii.Digits + "-._~!$&()*+,;=:@/?%|[]")
 )
 
-// A plainBase is a base URL that is known to be clean, or else is zero.
-type plainBase struct {
+// A fastBase is a base URL that is known to be clean, or else is zero.
+type fastBase struct {
 	url    string
 	origin string // a prefix of url, up to the path
 	dir    string // a prefix of url, through the path's last slash
 }
 
-func newPlainBase(url string) plainBase {
+func newFastBase(url string) fastBase {
 	if !isPlainURL(url) {
-		return plainBase{}
+		return fastBase{}
 	}
-	_, _, target := split(url)
+	_, _, target := Split(url)
 	noQuery, _, _ := strings.Cut(url, "?")
-	return plainBase{url, url[:len(url)-len(target)], url[:strings.LastIndexByte(noQuery, '/')+1]}
+	return fastBase{url, url[:len(url)-len(target)], url[:strings.LastIndexByte(noQuery, '/')+1]}
 }
 
 // resolve reports false if ref needs the full algorithm.
-func (b plainBase) resolve(ref string) (url string, ok bool) {
+func (b fastBase) resolve(ref string) (url string, ok bool) {
 	ref, _, _ = strings.Cut(ref, "#")
 	switch {
 	case strings.HasPrefix(ref, "http://"), strings.HasPrefix(ref, "https://"):
@@ -45,7 +48,7 @@ func (b plainBase) resolve(ref string) (url string, ok bool) {
 		noQuery, _, _ := strings.Cut(b.url, "?")
 		return noQuery + ref, isPlainTarget(ref)
 	case strings.HasPrefix(ref, "//"):
-		scheme, _, _ := split(b.url)
+		scheme, _, _ := Split(b.url)
 		url = scheme + ":" + ref
 		return url, isPlainURL(url)
 	case ref[0] == '/':
@@ -63,12 +66,12 @@ func (b plainBase) resolve(ref string) (url string, ok bool) {
 // hasOtherScheme reports whether ref plainly starts with mailto:, data: or the like.
 func hasOtherScheme(ref string) bool {
 	scheme, _, ok := strings.Cut(ref, ":")
-	return ok && scheme != "" && isLetter.hasAll(scheme) &&
+	return ok && scheme != "" && isLetter.HasAll(scheme) &&
 		!strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https")
 }
 
 func isPlainURL(url string) bool {
-	scheme, site, target := split(url)
+	scheme, site, target := Split(url)
 	host, port, hasPort := strings.Cut(site, ":")
 	return (scheme == "http" || scheme == "https") && isPlainHost(host) &&
 		(!hasPort || isPlainPort(port)) && target != "" && isPlainTarget(target)
@@ -77,7 +80,7 @@ func isPlainURL(url string) bool {
 // isPlainHost accepts ASCII names, and IPv4 addresses in their usual form.
 func isPlainHost(host string) bool {
 	last := host[strings.LastIndexByte(host, '.')+1:]
-	if last == "" || !plainInHost.hasAll(host) || strings.Contains(host, "xn--") {
+	if last == "" || !plainInHost.HasAll(host) || strings.Contains(host, "xn--") {
 		return false
 	}
 	if '0' <= last[0] && last[0] <= '9' {

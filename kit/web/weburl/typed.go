@@ -1,4 +1,4 @@
-package web
+package weburl
 
 import (
 	"encoding/hex"
@@ -21,8 +21,9 @@ type Login struct {
 // IsZero reports whether l is no login.
 func (l Login) IsZero() bool { return l.credentials == nil }
 
-func (l Login) covers(url string) bool {
-	return !l.IsZero() && KeepsSecrets(l.url, url)
+// Covers reports whether the login may be sent to url.
+func (l Login) Covers(url string) bool {
+	return !l.IsZero() && SharesCredentials(l.url, url)
 }
 
 // Sign puts the login, if there is one, in a header that has none yet.
@@ -30,12 +31,6 @@ func (l Login) Sign(header http.Header) {
 	if l.credentials != nil && header["Authorization"] == nil {
 		(&http.Request{Header: header}).SetBasicAuth(l.credentials())
 	}
-}
-
-// KeepsSecrets reports whether what was meant for one URL may be sent to
-// another: on the same site, and not from https down to http.
-func KeepsSecrets(from, to string) bool {
-	return Site(from) == Site(to) && (strings.HasPrefix(to, "https:") || strings.HasPrefix(from, "http:"))
 }
 
 // hasScheme tells "http:x" and "ftp://x" from "localhost:80" and "me:pw@x".
@@ -60,7 +55,7 @@ func ParseTyped(typed string) (url string, login Login, err error) {
 		return "", Login{}, err
 	}
 	user, password := unescape(u.Username()), unescape(u.Password())
-	if url, err = clean(format(u)); err != nil {
+	if url, err = Clean(format(u)); err != nil {
 		return "", Login{}, err
 	}
 	if user != "" || password != "" {
@@ -70,7 +65,7 @@ func ParseTyped(typed string) (url string, login Login, err error) {
 }
 
 func parseWithScheme(typed string) (*whatwg.Url, error) {
-	var r resolver
+	var r Resolver
 	if hasScheme.MatchString(typed) {
 		return r.parse(typed)
 	}
@@ -91,7 +86,7 @@ func parseWithScheme(typed string) (*whatwg.Url, error) {
 	}
 	host := strings.Trim(secure.Hostname(), "[]")
 	_, notIP := netip.ParseAddr(host)
-	if insecure.Port() != "443" && (secure.Port() != "" || notIP == nil || IsLoopback(host)) {
+	if insecure.Port() != "443" && (secure.Port() != "" || notIP == nil || IsLoopback(secure.Host())) {
 		return insecure, nil
 	}
 	return secure, nil

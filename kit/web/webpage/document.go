@@ -1,8 +1,9 @@
-package web
+package webpage
 
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/net/html"
@@ -13,7 +14,7 @@ import (
 // A document gathers what Parse finds.
 type document struct {
 	nesting nesting
-	r       *Response
+	src     Source
 	text    skimmer
 	queries encoding.Encoding // nil for UTF-8
 
@@ -24,18 +25,12 @@ type document struct {
 
 var documents = sync.Pool{New: func() any { return new(document) }}
 
-func newDocument(r *Response) *document {
+func newDocument(src Source) *document {
 	d := documents.Get().(*document)
-	d.r = r
-	switch {
-	case r.Err != nil:
-	case r.isRedirect():
-		d.addLink(r.Header.Get("Location"), true)
-	case r.isHTML():
-		d.text.rest, d.queries = r.decode()
-		d.addLink(parseRefresh(r.Header.Get("Refresh")))
-		d.nesting.xhtml = r.declaredType() == xhtmlType
-	}
+	d.src = src
+	d.text.rest, d.queries = src.decode()
+	d.addLink(parseRefresh(src.Refresh))
+	d.nesting.xhtml = MediaType(src.ContentType) == xhtmlType
 	return d
 }
 
@@ -81,17 +76,14 @@ func (d *document) addLink(ref string, ok bool) {
 }
 
 // page returns what was found, and is the end of d.
-func (d *document) page() Page {
+func (d *document) page() (string, []string, error) {
 	defer func() {
 		clear(d.refs)
 		*d = document{refs: d.refs[:0]}
 		documents.Put(d)
 	}()
-	page := Page{URL: d.r.URL, Status: d.r.Status, Title: d.title, Err: d.r.Err}
-	if page.Err == nil {
-		page.Links, page.Err = d.links()
-	}
-	return page
+	links, err := d.links()
+	return d.title, links, err
 }
 
 // href returns where z's current a or area tag leads.
@@ -112,4 +104,12 @@ func attr(z *html.Tokenizer, names ...string) (value string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// dropFragment keeps the #, so that spaces before it do not become trailing.
+func dropFragment(ref string) string {
+	if hash := strings.IndexByte(ref, '#'); hash >= 0 {
+		return ref[:hash+1]
+	}
+	return ref
 }

@@ -1,4 +1,4 @@
-package web
+package webpage
 
 import (
 	"bytes"
@@ -132,7 +132,7 @@ func endsForeign(tag atom.Atom) bool {
 // tagName is z.TagName without the copy that it makes of every name.
 func tagName(z *html.Tokenizer) atom.Atom {
 	name := bytes.TrimPrefix(z.Raw()[len("<"):], []byte("/"))
-	end := inName.span(name, 0)
+	end := inName.Skip(name, 0)
 	if c := name[end]; !isSpace[c] && c != '/' && c != '>' {
 		return 0 // no element has such a name
 	}

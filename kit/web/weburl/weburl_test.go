@@ -1,9 +1,7 @@
-package web
+package weburl
 
 import (
-	"fmt"
 	"math/rand/v2"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -65,21 +63,15 @@ func checkResolve(t *testing.T, base, ref string) {
 	if err != nil || len(base)+len(ref) > maxURL {
 		return
 	}
-	r := newResolver(base)
-	_, _ = r.resolve("../x y") // must leave the base as it was
-	got, _ := r.resolve(ref)
+	r := NewResolver(base)
+	_, _ = r.Resolve("../x y") // must leave the base as it was
+	got, _ := r.Resolve(ref)
 
 	want := ""
-	if u, err := (&resolver{base: base}).parse(dropFragment(ref)); err == nil {
+	if u, err := (&Resolver{base: base}).parse(ref); err == nil {
 		want = format(u)
 	}
 	require.Equal(t, want, got, "%q from %q", ref, base)
-	if got != "" && len(got) <= maxURL {
-		_, _, target := split(got)
-		wire, err := NewClient(Options{}).wireRequest(Request{URL: got})
-		require.NoError(t, err)
-		require.Equal(t, target, strings.TrimPrefix(wire.URL.RequestURI(), strings.TrimSuffix(got, target)))
-	}
 }
 
 func TestShortCutResolvesAsTheStandardDoes(t *testing.T) {
@@ -144,41 +136,23 @@ func FuzzParseTyped(f *testing.F) {
 	})
 }
 
-func TestLoginGoesToItsSiteAlone(t *testing.T) {
-	for _, test := range []struct {
-		scheme, url string
-		sent        bool
-	}{
-		{"http", "http://h.test/a", true},
-		{"http", "https://h.test/a", true},
-		{"https", "https://h.test/a", true},
-		{"https", "http://h.test/a", false},
-		{"https", "https://h.test:81/", false},
-		{"https", "https://www.h.test/", false},
-	} {
-		_, login, err := ParseTyped(test.scheme + "://me:s3cret%2F@@h.test")
+func TestLoginIsZero(t *testing.T) {
+	for typed, want := range map[string]bool{"a.test": true, "me:secret@a.test": false} {
+		_, login, err := ParseTyped(typed)
 		require.NoError(t, err)
-		var user, password string
-		c, _ := inMemory(Options{Login: login}, func(_ http.ResponseWriter, req *http.Request) {
-			user, password, _ = req.BasicAuth()
-		})
-		get(t, c, test.url)
-		assert.Equal(t, test.sent, user == "me" && password == "s3cret/@", "%+v", test)
-		assert.NotContains(t, fmt.Sprintf("%v %#v", login, login), "s3cret")
+		assert.Equal(t, want, login.IsZero(), typed)
 	}
 }
 
-func TestBadURLsAreNotSent(t *testing.T) {
-	c, server := inMemory(Options{Retries: 2}, takes(0))
+func TestHost(t *testing.T) {
 	for url, want := range map[string]string{
-		"/a":                     "not a valid URL",
-		"ftp://me:s3cret@h.test": "not an http or https URL",
-		"http://h.test/" + strings.Repeat("a", maxURL):   "limit of 16 KiB",
-		"http://h.test/" + strings.Repeat("é/", 100_000): "limit of 16 KiB",
+		"http://h.test/":           "h.test",
+		"https://h.test:81/a:1":    "h.test",
+		"http://[2001:db8::1]/":    "[2001:db8::1]",
+		"http://[2001:db8::1]:81/": "[2001:db8::1]",
+		"http://127.0.0.1:81/":     "127.0.0.1:81",
+		"http://[::1]:81/":         "[::1]:81",
 	} {
-		r := get(t, c, url)
-		require.ErrorContains(t, r.Err, want)
-		assert.NotContains(t, r.URL, "s3cret")
+		assert.Equal(t, want, Host(url))
 	}
-	assert.Empty(t, server.asked())
 }

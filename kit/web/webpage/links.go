@@ -1,8 +1,11 @@
-package web
+package webpage
 
 import (
+	"errors"
 	"regexp"
 	"strings"
+
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // links resolves the document's references, and keeps those on its site.
@@ -10,16 +13,16 @@ func (d *document) links() ([]string, error) {
 	if len(d.refs) == 0 {
 		return nil, nil
 	}
-	base := newResolver(d.baseURL())
-	site := Site(d.r.URL)
+	base := weburl.NewResolver(d.baseURL())
+	site := weburl.Site(d.src.URL)
 	links := make([]string, 0, min(len(d.refs), 256))
 	kept := make(map[string]bool, cap(links))
 	for _, ref := range d.refs {
-		link, err := base.resolve(d.encodeQuery(ref))
-		if base.work > maxLinkWork {
-			return nil, ErrLinkLimit
+		link, err := base.Resolve(d.encodeQuery(ref))
+		if errors.Is(err, weburl.ErrLinkLimit) {
+			return nil, err
 		}
-		if err == nil && Site(link) == site && !kept[link] {
+		if err == nil && weburl.Site(link) == site && !kept[link] {
 			kept[link] = true
 			links = append(links, link)
 		}
@@ -30,33 +33,30 @@ func (d *document) links() ([]string, error) {
 // Resolver returns a function that resolves r's links as [Parse] does, for
 // callers that find the links themselves. base is the href of the page's base
 // element, or "".
-func (r *Response) Resolver(base string) func(ref string) (string, error) {
-	d := &document{r: r, base: base, hasBase: base != ""}
+func (s Source) Resolver(base string) func(ref string) (string, error) {
+	d := &document{src: s, base: base, hasBase: base != ""}
 	decoded := false
 	prepare := func(ref string) { // most links have no query, and need no decoding
 		if !decoded && strings.Contains(ref, "?") {
-			_, d.queries = r.decode()
+			_, d.queries = s.decode()
 			decoded = true
 		}
 	}
 	prepare(base)
-	from := newResolver(d.baseURL())
+	from := weburl.NewResolver(d.baseURL())
 	return func(ref string) (string, error) {
-		if from.work > maxLinkWork {
-			return "", ErrLinkLimit
-		}
 		prepare(ref)
-		return from.resolve(d.encodeQuery(dropFragment(ref)))
+		return from.Resolve(d.encodeQuery(dropFragment(ref)))
 	}
 }
 
 func (d *document) baseURL() string {
 	if d.hasBase {
-		if base, err := Resolve(d.r.URL, d.encodeQuery(d.base)); err == nil {
+		if base, err := weburl.Resolve(d.src.URL, d.encodeQuery(d.base)); err == nil {
 			return base
 		}
 	}
-	return d.r.URL
+	return d.src.URL
 }
 
 var (
@@ -77,6 +77,6 @@ func (d *document) encodeQuery(ref string) string {
 	}
 	return path + "?" + notASCII.ReplaceAllStringFunc(query, func(text string) string {
 		encoded, _ := d.queries.NewEncoder().String(text) // text is valid UTF-8
-		return escapeBytes(referenceEscaper.Replace(encoded), true)
+		return weburl.EscapeNonASCII(referenceEscaper.Replace(encoded))
 	})
 }

@@ -1,4 +1,4 @@
-package web
+package webpage
 
 import (
 	"bytes"
@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"golang.org/x/net/html/atom"
+
+	"example.com/spiderlab/kit/web/internal/ascii"
 )
 
 // This file is a short cut. The tokenizer spends most of its time on what adds
@@ -80,10 +82,10 @@ func (s *skimmer) isNew(href []byte) bool {
 }
 
 var (
-	inName     = newByteSet(letters + digits + "-_:")
-	isLetter   = newByteSet(letters)
-	isSpace    = newByteSet(htmlSpace)
-	inUnquoted = newByteSet(letters + digits + "-_:./#%")
+	inName     = ascii.NewSet(ascii.Letters + ascii.Digits + "-_:")
+	isLetter   = ascii.NewSet(ascii.Letters)
+	isSpace    = ascii.NewSet(" \t\n\f\r")
+	inUnquoted = ascii.NewSet(ascii.Letters + ascii.Digits + "-_:./#%")
 )
 
 // plainTag measures the tag with which text starts; n is 0 if that is not plainly
@@ -97,13 +99,13 @@ func plainTag(text []byte) (tag atom.Atom, href []byte, n int) {
 	if name == len(text) || !isLetter[text[name]] {
 		return 0, nil, 0
 	}
-	i := inName.span(text, name)
+	i := inName.Skip(text, name)
 	if !closing {
 		tag = lookUp(text[name:i])
 	}
 	for i < len(text) && isSpace[text[i]] {
-		key := isSpace.span(text, i)
-		i = inName.span(text, key)
+		key := isSpace.Skip(text, i)
+		i = inName.Skip(text, key)
 		equals := i
 		if i > key && i < len(text) && text[i] == '=' {
 			i = valueEnd(text, i+1)
@@ -127,7 +129,7 @@ func valueEnd(text []byte, i int) int {
 		if n := bytes.IndexByte(text[i+1:], text[i]); n >= 0 {
 			return i + n + 2
 		}
-	} else if end := inUnquoted.span(text, i); end > i {
+	} else if end := inUnquoted.Skip(text, i); end > i {
 		return end
 	}
 	return len(text)

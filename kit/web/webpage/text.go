@@ -1,8 +1,7 @@
-package web
+package webpage
 
 import (
 	"bytes"
-	"io"
 	"net/http"
 	"strings"
 	"unicode/utf8"
@@ -13,9 +12,9 @@ import (
 
 const xhtmlType = "application/xhtml+xml"
 
-// declaredType returns the media type in Content-Type, or "" if it names none.
-func (r *Response) declaredType() string {
-	kind := r.Header.Get("Content-Type")
+// MediaType returns the media type in Content-Type, or "" if it names none.
+func MediaType(contentType string) string {
+	kind := contentType
 	if end := strings.IndexAny(kind, ";, \t"); end >= 0 {
 		kind = kind[:end]
 	}
@@ -26,27 +25,26 @@ func (r *Response) declaredType() string {
 	return kind
 }
 
-// isHTML reports whether a browser would show r as a web page.
-func (r *Response) isHTML() bool {
-	kind := r.declaredType()
+// IsHTML reports whether a browser would show s as a web page.
+func (s Source) IsHTML() bool {
+	kind := MediaType(s.ContentType)
 	if kind == "" {
-		return strings.HasPrefix(http.DetectContentType(r.Body), "text/html")
+		return strings.HasPrefix(http.DetectContentType(s.Body), "text/html")
 	}
 	return kind == "text/html" || kind == xhtmlType
 }
 
-// Text returns the body as UTF-8, decoded as an HTML page is. The reader is
-// valid until Release.
-func (r *Response) Text() io.Reader {
-	text, _ := r.decode()
-	return bytes.NewReader(text)
+// Text returns the body as UTF-8. It may share memory with the body.
+func (s Source) Text() []byte {
+	text, _ := s.decode()
+	return text
 }
 
 // decode returns the body as UTF-8, and the encoding of the queries in its
 // links, which is nil for UTF-8.
-func (r *Response) decode() (text []byte, queries encoding.Encoding) {
-	enc, name, _ := charset.DetermineEncoding(r.Body, r.Header.Get("Content-Type"))
-	text = r.Body
+func (s Source) decode() (text []byte, queries encoding.Encoding) {
+	enc, name, _ := charset.DetermineEncoding(s.Body, s.ContentType)
+	text = s.Body
 	if name != "utf-8" || !utf8.Valid(text) { // or else decoding would only copy
 		text, _ = enc.NewDecoder().Bytes(text) // bad bytes become U+FFFD, not errors
 	}
