@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/spiderlab/benchmarks/internal/report"
+	"example.com/spiderlab/internal/cli"
 )
 
 // ties reports whether a time is too close to the best one to call.
@@ -60,9 +60,9 @@ func (r *race) faults() []string {
 		case res.Lost > 0 && res.Failed > 0 && r.track.Capacity > 0 && res.PeakInFlight > r.track.Capacity:
 			refused = append(refused, res)
 		case res.Lost > 0:
-			sentences = append(sentences, fmt.Sprintf("%s loses %s.", res.entrant.short, report.Count(res.Lost, "page")))
+			sentences = append(sentences, fmt.Sprintf("%s loses %s.", res.entrant.short, cli.Plural(res.Lost, "page")))
 		case res.Extra > 0:
-			sentences = append(sentences, fmt.Sprintf("%s saves %s too many.", res.entrant.short, report.Count(res.Extra, "record")))
+			sentences = append(sentences, fmt.Sprintf("%s saves %s too many.", res.entrant.short, cli.Plural(res.Extra, "record")))
 		}
 	}
 	if len(refused) > 0 {

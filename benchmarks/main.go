@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/spiderlab/benchmarks/internal/course"
-	"example.com/spiderlab/benchmarks/internal/proc"
 	"example.com/spiderlab/benchmarks/internal/report"
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/internal/cli"
+	"example.com/spiderlab/internal/proc"
+	"example.com/spiderlab/tools/course"
 )
 
 type options struct {

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/spiderlab/benchmarks/internal/course"
-	"example.com/spiderlab/benchmarks/internal/proc"
+	"example.com/spiderlab/internal/proc"
+	"example.com/spiderlab/tools/course"
 )
 
 func TestInstalled(t *testing.T) {

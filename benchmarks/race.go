@@ -8,11 +8,11 @@ import (
 	"sync"
 	"time"
 
-	"example.com/spiderlab/benchmarks/internal/course"
-	"example.com/spiderlab/benchmarks/internal/proc"
 	"example.com/spiderlab/benchmarks/internal/report"
 	"example.com/spiderlab/fakeserver/site"
+	"example.com/spiderlab/internal/proc"
 	"example.com/spiderlab/kit/timeline"
+	"example.com/spiderlab/tools/course"
 )
 
 // patience is how long a lesson may take over next to nothing.

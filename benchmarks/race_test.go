@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"example.com/spiderlab/benchmarks/internal/report"
 	"example.com/spiderlab/fakeserver/site"
+	"example.com/spiderlab/internal/cli"
 	"example.com/spiderlab/kit/timeline"
 )
 
@@ -110,7 +110,7 @@ func TestAnyRaceHasAFairWinnerAndFits(t *testing.T) {
 		writeSweep(&out, []*race{r}, spread)
 		writeTroubles(&out, []*race{r})
 		for line := range strings.SplitSeq(out.String(), "\n") {
-			require.LessOrEqual(t, utf8.RuneCountInString(line), report.Width, line)
+			require.LessOrEqual(t, utf8.RuneCountInString(line), cli.Width, line)
 		}
 	})
 }

@@ -7,14 +7,15 @@ import (
 	"time"
 
 	"example.com/spiderlab/benchmarks/internal/report"
+	"example.com/spiderlab/internal/cli"
 )
 
 // writeTable prints one race, with a row for each lesson.
 func writeTable(out *strings.Builder, r *race, spread bool) {
 	const row = "%-23.23s%8s%s%9s%8s%10s%7s"
-	head := fmt.Sprintf(row, r.Site+", "+report.Count(r.Pages, "page"), "time ", spreadHead(spread), "speed-up", "floor", "in flight", "failed")
+	head := fmt.Sprintf(row, r.Site+", "+cli.Plural(r.Pages, "page"), "time ", spreadHead(spread), "speed-up", "floor", "in flight", "failed")
 	fmt.Fprintln(out, head)
-	width, longest := report.Width-len(head)-1, longest(r)
+	width, longest := cli.Width-len(head)-1, longest(r)
 	for _, res := range r.Results {
 		if res.Error != "" {
 			fmt.Fprintf(out, "%-23.23s  %.55s\n", res.Lesson, report.Headline(res.Error))
@@ -28,7 +29,7 @@ func writeTable(out *strings.Builder, r *race, spread bool) {
 			fmt.Sprint(res.PeakInFlight), fmt.Sprint(res.Failed), bar)
 	}
 	for _, sentence := range r.Why {
-		out.WriteString(report.Wrap("", sentence))
+		out.WriteString(cli.Wrap(sentence, "", "  "))
 	}
 	fmt.Fprintln(out)
 }
@@ -36,7 +37,7 @@ func writeTable(out *strings.Builder, r *race, spread bool) {
 // writeMatrix prints many races, with a row for each site and a column for each lesson.
 func writeMatrix(out *strings.Builder, races []*race, spread bool) {
 	cellWidth := 8 + len(spreadHead(spread))
-	columns := (report.Width - 10) / cellWidth
+	columns := (cli.Width - 10) / cellWidth
 	for first := 0; first < len(races[0].Results); first += columns {
 		line := func(label string, results []*result, cell func(*result) string) {
 			cells := []string{fmt.Sprintf("%-10s", label)}
@@ -55,7 +56,7 @@ func writeMatrix(out *strings.Builder, races []*race, spread bool) {
 	for _, r := range races {
 		label := r.Site
 		for _, sentence := range r.Why {
-			out.WriteString(report.Wrap(fmt.Sprintf("%-10s", label), sentence))
+			out.WriteString(cli.Wrap(sentence, fmt.Sprintf("%-10s", label), strings.Repeat(" ", 12)))
 			label = ""
 		}
 	}
@@ -65,12 +66,12 @@ func writeMatrix(out *strings.Builder, races []*race, spread bool) {
 // writeSweep plots each lesson's time on one site against the workers.
 func writeSweep(out *strings.Builder, races []*race, spread bool) {
 	const row = "%-23.23s%8s%8s%s%8s"
-	fmt.Fprintf(out, "%s, %s: █ is the predicted floor, ░ the time past it\n\n", races[0].Site, report.Count(races[0].Pages, "page"))
+	fmt.Fprintf(out, "%s, %s: █ is the predicted floor, ░ the time past it\n\n", races[0].Site, cli.Plural(races[0].Pages, "page"))
 	longest := longest(races...)
 	for i, first := range races[0].Results {
 		head := fmt.Sprintf(row, first.Lesson, "workers", "time ", spreadHead(spread), "floor")
 		fmt.Fprintln(out, head)
-		width := report.Width - len(head) - 1
+		width := cli.Width - len(head) - 1
 		for _, r := range races {
 			res := *r.Results[i]
 			res.Wins = false // this plot compares a lesson with itself

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/spiderlab/benchmarks/internal/course"
-	"example.com/spiderlab/benchmarks/internal/proc"
 	"example.com/spiderlab/benchmarks/internal/report"
+	"example.com/spiderlab/internal/proc"
+	"example.com/spiderlab/tools/course"
 )
 
 //go:embed scripts/*.py scripts/*.cjs

@@ -10,16 +10,16 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
-	"example.com/spiderlab/benchmarks/internal/report"
 	"example.com/spiderlab/fakeserver/films"
 	"example.com/spiderlab/fakeserver/site"
+	"example.com/spiderlab/internal/cli"
 )
 
 func filmTrack(o site.Options) *track {
 	catalogue := films.New(o)
 	return &track{
 		name:  films.Name,
-		about: fmt.Sprintf("%s on %s, %v each, saved to SQLite", report.Count(catalogue.Films, "film"), report.Count(o.Pages, "page"), o.Latency),
+		about: fmt.Sprintf("%s on %s, %v each, saved to SQLite", cli.Plural(catalogue.Films, "film"), cli.Plural(o.Pages, "page"), o.Latency),
 		job:   scraping, start: "/", pages: o.Pages,
 		serve: func() (http.Handler, func() (int, int)) {
 			server := films.New(o)
@@ -64,5 +64,5 @@ func verifyRows(file, origin string, catalogue *films.Catalogue) error {
 	if err := rows.Err(); err != nil || len(want) == 0 {
 		return err
 	}
-	return fmt.Errorf("%s missing", report.Count(len(want), "row"))
+	return fmt.Errorf("%s missing", cli.Plural(len(want), "row"))
 }

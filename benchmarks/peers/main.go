@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/spiderlab/benchmarks/internal/proc"
 	"example.com/spiderlab/benchmarks/internal/report"
 	"example.com/spiderlab/internal/cli"
+	"example.com/spiderlab/internal/proc"
 )
 
 type options struct {

@@ -21,9 +21,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/spiderlab/benchmarks/internal/proc"
 	"example.com/spiderlab/fakeserver/films"
 	"example.com/spiderlab/fakeserver/site"
+	"example.com/spiderlab/internal/proc"
 )
 
 // TestMain lets the test's own program play a contender, with the fault that

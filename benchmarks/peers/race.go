@@ -11,8 +11,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/spiderlab/benchmarks/internal/proc"
 	"example.com/spiderlab/benchmarks/internal/report"
+	"example.com/spiderlab/internal/cli"
+	"example.com/spiderlab/internal/proc"
 	"example.com/spiderlab/kit/timeline"
 )
 
@@ -74,7 +75,7 @@ func (c contender) run(ctx context.Context, tmp string, t *track) (r run) {
 	switch {
 	case r.err != nil:
 	case r.pages < t.pages:
-		r.err = fmt.Errorf("missed %s", report.Count(t.pages-r.pages, "page"))
+		r.err = fmt.Errorf("missed %s", cli.Plural(t.pages-r.pages, "page"))
 	case c.role != yardstick:
 		r.err = t.verify(out, server.URL)
 	}

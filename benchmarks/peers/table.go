@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/spiderlab/benchmarks/internal/report"
+	"example.com/spiderlab/internal/cli"
 )
 
 // String prints a table for each race, and then the notes.
@@ -16,7 +17,7 @@ func (o outcome) String() string {
 		parts = append(parts, r.table(o.Workers))
 	}
 	for _, note := range o.Notes {
-		parts = append(parts, report.Wrap("", note))
+		parts = append(parts, cli.Wrap(note, "", "  "))
 	}
 	return strings.Join(parts, "\n")
 }
@@ -24,7 +25,7 @@ func (o outcome) String() string {
 func (r *race) table(workers int) string {
 	const row = "%-23.23s%7s%7s%5s%10s%9s%8s%9s\n"
 	var out strings.Builder
-	out.WriteString(report.Wrap("", fmt.Sprintf("%s: %s; %s", r.Site, r.About, report.Count(workers, "worker"))))
+	out.WriteString(cli.Wrap(fmt.Sprintf("%s: %s; %s", r.Site, r.About, cli.Plural(workers, "worker")), "", "  "))
 	fmt.Fprintf(&out, row, "", "time", "spread", "runs", "vs rival", "memory", "pages", "requests")
 	var notes []string
 	for _, res := range r.Results {
@@ -56,7 +57,7 @@ func (r *race) table(workers int) string {
 		}
 	}
 	if len(notes) > 0 {
-		out.WriteString(report.Wrap("", strings.Join(notes, " ")))
+		out.WriteString(cli.Wrap(strings.Join(notes, " "), "", "  "))
 	}
 	return out.String()
 }

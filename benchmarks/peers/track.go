@@ -9,7 +9,6 @@ import (
 	"os"
 	"time"
 
-	"example.com/spiderlab/benchmarks/internal/report"
 	"example.com/spiderlab/fakeserver/films"
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/internal/cli"
@@ -98,7 +97,7 @@ func builtinTrack(name string, o site.Options, workers int) (*track, error) {
 		return nil, err
 	}
 	return &track{
-		name: name, about: fmt.Sprintf("%s of 8 KB and 20 links, %v each", report.Count(s.Pages, "page"), o.Latency),
+		name: name, about: fmt.Sprintf("%s of 8 KB and 20 links, %v each", cli.Plural(s.Pages, "page"), o.Latency),
 		start: "/", pages: s.Pages, ideal: s.Ideal(workers),
 		serve: func() (http.Handler, func() (int, int)) {
 			server := site.NewServer(s)
@@ -122,7 +121,7 @@ func (f *folder) track(name string) *track {
 		size += len(page)
 	}
 	return &track{
-		name: name, about: fmt.Sprintf("%s, %.1f MB in all", report.Count(len(f.pages), "real page"), float64(size)/1e6),
+		name: name, about: fmt.Sprintf("%s, %.1f MB in all", cli.Plural(len(f.pages), "real page"), float64(size)/1e6),
 		start: "/index.html", pages: len(f.pages),
 		serve: func() (http.Handler, func() (int, int)) {
 			server := &folderServer{folder: f, asked: map[string]bool{}}
@@ -150,7 +149,7 @@ func verifyLines(file string, pages int) error {
 		}
 	}
 	if len(saved) < pages {
-		return fmt.Errorf("saved only %s", report.Count(len(saved), "page"))
+		return fmt.Errorf("saved only %s", cli.Plural(len(saved), "page"))
 	}
 	return nil
 }

@@ -10,10 +10,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"example.com/spiderlab/benchmarks/internal/course"
-	"example.com/spiderlab/benchmarks/internal/proc"
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/internal/bench"
+	"example.com/spiderlab/internal/proc"
+	"example.com/spiderlab/tools/course"
 )
 
 // Benchmark has a sub-benchmark for each lesson on two sites: default, where

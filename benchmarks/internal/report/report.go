@@ -9,13 +9,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"example.com/spiderlab/internal/cli"
 )
-
-// Width is the most columns that a line takes.
-const Width = 80
 
 // Median returns the run with the middle time, or the slower of the two in the
 // middle, and the spread: half the range of the times, as a share of that one.
@@ -39,14 +35,6 @@ func Time(d time.Duration) string {
 	}
 }
 
-// Count prints "1 page" or "2 pages".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // Cells returns how many of width cells d fills, if longest fills them all.
 func Cells(d, longest time.Duration, width int) int {
 	return min(width, int(math.Round(float64(d)/float64(max(longest, 1))*float64(width))))
@@ -56,20 +44,6 @@ func Cells(d, longest time.Duration, width int) int {
 func Bar(d, longest time.Duration, width int) string {
 	eighths := max(1, Cells(d, longest, 8*width))
 	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
-}
-
-// Wrap prints text after label, in lines that fit.
-func Wrap(label, text string) string {
-	var out strings.Builder
-	line, gap := label, ""
-	for word := range strings.FieldsSeq(text) {
-		if gap != "" && utf8.RuneCountInString(line+gap+word) > Width {
-			out.WriteString(line + "\n")
-			line, gap = strings.Repeat(" ", len(label)+2), ""
-		}
-		line, gap = line+gap+word, " "
-	}
-	return out.String() + line + "\n"
 }
 
 // Headline returns the first line of an error's text.
@@ -83,9 +57,9 @@ func Trouble(name, text string) string {
 	var out strings.Builder
 	lines := strings.Split(name+": "+text, "\n")
 	for _, line := range lines[:min(len(lines), 12)] {
-		line = cli.Plain(strings.TrimRight(strings.ReplaceAll(line, "\t", "    "), " \r"))
-		text := strings.TrimLeft(line, " ")
-		out.WriteString(Wrap(line[:len(line)-len(text)], text))
+		line = strings.ReplaceAll(line, "\t", "    ")
+		indent := line[:len(line)-len(strings.TrimLeft(line, " "))]
+		out.WriteString(cli.Wrap(line, indent, indent+"  "))
 	}
 	return out.String()
 }
@@ -94,7 +68,7 @@ func Trouble(name, text string) string {
 // gets a new line now and then instead. It is for one goroutine at a time.
 func Progress(text string) {
 	if cli.IsTerminal(os.Stderr) {
-		fmt.Fprintf(os.Stderr, "\r%-*.*s\r", Width-1, Width-1, text)
+		fmt.Fprintf(os.Stderr, "\r%-*.*s\r", cli.Width-1, cli.Width-1, text)
 	} else if text != "" && time.Since(lastProgress) > 5*time.Second {
 		lastProgress = time.Now()
 		fmt.Fprintln(os.Stderr, text)

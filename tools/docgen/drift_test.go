@@ -21,7 +21,7 @@ func TestExcerptsMatchTheCode(t *testing.T) {
 		fresh, err := refill(text, filepath.Dir(file), false)
 		if assert.NoError(t, err, file) && fresh != text {
 			changes := diff.Diff(file, []byte(text), "the code", []byte(fresh))
-			assert.Fail(t, "An excerpt has drifted. To refill it: go run ./internal/docgen -text", "%s", changes)
+			assert.Fail(t, "An excerpt has drifted. To refill it: go run ./tools/docgen -text", "%s", changes)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/spiderlab/benchmarks/internal/proc"
+	"example.com/spiderlab/internal/proc"
 )
 
 func TestOneBadLessonSparesTheOthers(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/spiderlab/benchmarks/internal/proc"
+	"example.com/spiderlab/internal/proc"
 )
 
 // A Lesson is the program of one numbered folder.
@@ -34,7 +34,7 @@ func Core(name string) bool {
 
 var (
 	numbered = regexp.MustCompile(`^\d\d_.`)
-	module   = strings.TrimSuffix(reflect.TypeFor[Lesson]().PkgPath(), "/benchmarks/internal/course")
+	module   = strings.TrimSuffix(reflect.TypeFor[Lesson]().PkgPath(), "/tools/course")
 	exe      = map[string]string{"windows": ".exe"}[runtime.GOOS]
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/spiderlab/benchmarks/internal/proc"
 	"example.com/spiderlab/fakeserver/site"
+	"example.com/spiderlab/internal/proc"
 	"example.com/spiderlab/kit/timeline"
 )
 
