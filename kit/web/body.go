@@ -6,19 +6,19 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
-
-	"example.com/spiderlab/kit/web/webpage"
 )
 
 const (
-	maxPooled = 4 << 20 // the largest buffer that is kept, or made on Content-Length's word
+	maxBody   = 32 << 20 // after decompression
+	maxPooled = 4 << 20  // the largest buffer that is kept, or allocated because of Content-Length
 	maxDrain  = 64 << 10
 	drainTime = 50 * time.Millisecond
 	sniffSize = 512 // what http.DetectContentType looks at
 )
+
+var errBodyLimit = permanent{fmt.Errorf("the page is larger than the limit of %d MiB", maxBody>>20)}
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
@@ -33,30 +33,30 @@ func (r *Response) Release() {
 }
 
 // A bodyReader reads into r as much of resp's body as is wanted. It may call
-// hangUp to end a read that is not worth the wait.
-type bodyReader func(r *Response, resp *http.Response, hangUp context.CancelFunc) error
+// cancel to end a read that is not worth the wait.
+type bodyReader func(r *Response, resp *http.Response, cancel context.CancelFunc) error
 
-// readPage is the bodyReader for pages.
-func (c *Client) readPage(r *Response, resp *http.Response, hangUp context.CancelFunc) error {
-	wanted := !r.IsRedirect() && (c.opts.AnyType || r.Status < 400)
-	if wanted && !c.opts.AnyType {
-		if webpage.MediaType(r.Header.Get("Content-Type")) == "" {
-			if err := r.readUpTo(sniffSize, resp); err != nil {
-				return err
-			}
-		}
-		wanted = r.source().IsHTML()
-	}
-	if !wanted {
-		r.Release()
-		drain(resp, hangUp)
+// readPage is the bodyReader for pages. Unless AnyType is set, it reads only HTML.
+func (c *Client) readPage(r *Response, resp *http.Response, cancel context.CancelFunc) error {
+	untyped := r.MediaType() == ""
+	if r.IsRedirect() || !c.opts.AnyType && (r.Status >= 400 || !untyped && !r.source().IsHTML()) {
+		drain(resp, cancel)
 		return nil
 	}
-	if resp.ContentLength > maxBody && resp.Body != http.NoBody {
-		return errBodyLimit
+	body, err := decompress(resp)
+	if err != nil {
+		return err
 	}
-	err := r.readUpTo(maxBody+1, resp)
-	if len(r.Body) > maxBody {
+	if untyped && !c.opts.AnyType { // the first bytes decide
+		if err := r.readUpTo(sniffSize, body, 0); err != nil || !r.source().IsHTML() {
+			r.Release()
+			drain(resp, cancel)
+			return err
+		}
+	}
+	if resp.ContentLength > maxBody && resp.Body != http.NoBody {
+		err = errBodyLimit
+	} else if err = r.readUpTo(maxBody+1, body, resp.ContentLength); len(r.Body) > maxBody {
 		err = errBodyLimit
 	}
 	if err != nil {
@@ -66,31 +66,21 @@ func (c *Client) readPage(r *Response, resp *http.Response, hangUp context.Cance
 }
 
 // readUpTo reads until r.Body has n bytes or the body ends.
-func (r *Response) readUpTo(n int, resp *http.Response) error {
-	// The body of a 101 is the bare connection, on which no timeout ends a read.
-	if resp.Body == http.NoBody || resp.StatusCode == http.StatusSwitchingProtocols {
-		return nil
-	}
-	// The transport asks for gzip alone, and drops this header once it has
-	// unpacked that. Like browsers, pass over values that name no compression.
-	switch coding := strings.ToLower(resp.Header.Get("Content-Encoding")); coding {
-	case "br", "compress", "deflate", "gzip", "x-gzip", "zstd":
-		return permanent{fmt.Errorf("cannot unpack a body with Content-Encoding %s", coding)}
-	}
+func (r *Response) readUpTo(n int, body io.Reader, sizeHint int64) error {
 	if r.buffer == nil {
 		r.buffer = buffers.Get().(*bytes.Buffer)
 	}
-	r.buffer.Grow(int(max(0, min(resp.ContentLength, int64(n), maxPooled))) + bytes.MinRead)
-	_, err := r.buffer.ReadFrom(io.LimitReader(resp.Body, int64(n-r.buffer.Len())))
+	r.buffer.Grow(int(max(0, min(sizeHint, maxPooled))) + bytes.MinRead)
+	_, err := r.buffer.ReadFrom(io.LimitReader(body, int64(n-r.buffer.Len())))
 	r.Body = r.buffer.Bytes()
 	return err
 }
 
 // drain discards an unwanted body if it is small and prompt. An HTTP/1
 // connection can be used again only once its body has been read.
-func drain(resp *http.Response, hangUp context.CancelFunc) {
+func drain(resp *http.Response, cancel context.CancelFunc) {
 	if resp.ProtoMajor == 1 && resp.ContentLength != 0 && resp.ContentLength <= maxDrain {
-		defer time.AfterFunc(drainTime, hangUp).Stop()
+		defer time.AfterFunc(drainTime, cancel).Stop()
 		_, _ = io.CopyN(io.Discard, resp.Body, maxDrain+1) // at worst the connection is lost
 	}
 }

@@ -9,87 +9,94 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/net/http/httpguts"
 	"golang.org/x/net/publicsuffix"
 )
 
-// A jar keeps cookies. Like a browser, and unlike cookiejar, it keeps only so
-// many from one host: some sites set a new one with every page.
+// The limits that browsers have. Some sites set a new cookie with every page.
+const (
+	maxCookies    = 180 // from one host
+	maxCookieSize = 4 << 10
+)
+
+// A Jar keeps cookies, and must be safe for concurrent use. It deals in header
+// text, because net/http drops cookies that browsers keep, such as cart[id]=7.
+type Jar interface {
+	Cookies(u *url.URL) string             // the Cookie header for u, or ""
+	SetCookies(u *url.URL, lines []string) // takes the Set-Cookie lines that u sent
+}
+
+// NewJar returns an empty Jar that keeps cookies as a browser does.
+func NewJar() Jar {
+	cookies, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
+	return &jar{cookies: cookies, byHost: map[string][]*http.Cookie{}}
+}
+
 type jar struct {
 	cookies *cookiejar.Jar
 
-	mu   sync.Mutex
-	kept map[string][]keptCookie // by the host that set them, oldest first
+	mu     sync.Mutex
+	byHost map[string][]*http.Cookie // oldest first
 }
 
-type keptCookie struct {
-	origin string
-	*http.Cookie
-}
-
-func newJar() *jar {
-	cookies, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
-	return &jar{cookies: cookies, kept: map[string][]keptCookie{}}
-}
-
-// addTo sends each cookie back as it came. req.AddCookie would put quotes around
-// a value with a space or a comma, which a browser does not.
-func (j *jar) addTo(req *http.Request) {
-	pairs := req.Header["Cookie"]
-	for _, cookie := range j.cookies.Cookies(req.URL) {
-		if cookie.Quoted {
-			cookie.Value = `"` + cookie.Value + `"`
-		}
-		pairs = append(pairs, cookie.Name+"="+cookie.Value)
+func (j *jar) Cookies(u *url.URL) string {
+	var pairs []string
+	for _, cookie := range j.cookies.Cookies(u) {
+		pairs = append(pairs, strings.TrimPrefix(cookie.Name+"="+cookie.Value, "="))
 	}
-	if pairs != nil {
-		req.Header.Set("Cookie", strings.Join(pairs, "; "))
-	}
+	return strings.Join(pairs, "; ")
 }
 
-// keep stores the cookies that came with u's header.
-func (j *jar) keep(u *url.URL, header http.Header) {
-	if header["Set-Cookie"] == nil {
-		return
-	}
+func (j *jar) SetCookies(u *url.URL, lines []string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	kept := j.kept[u.Hostname()]
-	for _, cookie := range (&http.Response{Header: header}).Cookies() {
+	kept := j.byHost[u.Hostname()]
+	for _, line := range lines {
+		cookie, ok := parseCookie(line)
+		if !ok {
+			continue
+		}
 		if !path.IsAbs(cookie.Path) {
-			cookie.Path = path.Dir(u.Path) // the default, spelled out to name the cookie by
+			cookie.Path = path.Dir(u.Path) // the default, which the comparison below needs
 		}
 		j.cookies.SetCookies(u, []*http.Cookie{cookie})
-		kept = slices.DeleteFunc(kept, func(old keptCookie) bool {
+		kept = slices.DeleteFunc(kept, func(old *http.Cookie) bool {
 			return old.Name == cookie.Name && old.Domain == cookie.Domain && old.Path == cookie.Path
 		})
-		kept = append(kept, keptCookie{u.Scheme + "://" + u.Host, cookie})
-		if len(kept) > maxCookies {
-			oldest := kept[0]
-			j.cookies.SetCookies(u, []*http.Cookie{{Name: oldest.Name, Domain: oldest.Domain, Path: oldest.Path, MaxAge: -1}})
+		if kept = append(kept, cookie); len(kept) > maxCookies {
+			kept[0].MaxAge = -1 // which deletes it
+			j.cookies.SetCookies(u, kept[:1])
 			kept = kept[1:]
 		}
 	}
-	j.kept[u.Hostname()] = kept
+	j.byHost[u.Hostname()] = kept
 }
 
-// Cookies returns the Set-Cookie lines that are in force, by the origin that sent them.
-func (c *Client) Cookies() map[string][]string {
-	c.jar.mu.Lock()
-	defer c.jar.mu.Unlock()
-	lines := map[string][]string{}
-	for _, kept := range c.jar.kept {
-		for _, cookie := range kept {
-			lines[cookie.origin] = append(lines[cookie.origin], cookie.String())
-		}
+// parseCookie takes the name and value as they are, and leaves the attributes to net/http.
+func parseCookie(line string) (cookie *http.Cookie, ok bool) {
+	pair, attributes, _ := strings.Cut(line, ";")
+	name, value, named := strings.Cut(pair, "=")
+	if !named {
+		name, value = "", pair
 	}
-	return lines
+	cookie, _ = http.ParseSetCookie("name=value;" + attributes) // fails only for a bad name or value
+	cookie.Name, cookie.Value = strings.Trim(name, " \t"), strings.Trim(value, " \t")
+	size := len(cookie.Name) + len(cookie.Value)
+	return cookie, 0 < size && size <= maxCookieSize && httpguts.ValidHeaderFieldValue(pair)
 }
 
-// KeepCookies takes over what [Client.Cookies] returned for another client.
-func (c *Client) KeepCookies(cookies map[string][]string) {
-	for origin, lines := range cookies {
-		if u, err := url.Parse(origin); err == nil {
-			c.jar.keep(u, http.Header{"Set-Cookie": lines})
-		}
+// addCookies adds the jar's cookies to req's own, and returns the jar's version.
+func (c *Client) addCookies(req *http.Request) int64 {
+	version := c.jarVersion.Load()
+	if cookies := c.opts.Jar.Cookies(req.URL); cookies != "" {
+		req.Header.Set("Cookie", strings.Join(append(req.Header["Cookie"], cookies), "; "))
+	}
+	return version
+}
+
+func (c *Client) keepCookies(u *url.URL, header http.Header) {
+	if lines := header["Set-Cookie"]; lines != nil {
+		c.opts.Jar.SetCookies(u, lines)
+		c.jarVersion.Add(1)
 	}
 }

@@ -12,7 +12,15 @@ import (
 	"time"
 )
 
-// permanent marks a failure that trying again will not mend.
+// Temporary reports whether the Err of a [Response] or [Page] has a cause that
+// may pass: a network error, a timeout, 408, 429 or 5xx, on the page or on its
+// robots.txt. A 404, a limit or a Disallow will be the same next time.
+func Temporary(err error) bool {
+	_, isPermanent := errors.AsType[permanent](err)
+	return err != nil && !isPermanent
+}
+
+// permanent marks an error that is not [Temporary].
 type permanent struct{ error }
 
 func (e permanent) Unwrap() error { return e.error }
@@ -22,17 +30,25 @@ type timeoutError time.Duration
 func (e timeoutError) Error() string { return "timeout after " + time.Duration(e).String() }
 func (e timeoutError) Unwrap() error { return context.DeadlineExceeded }
 
-func statusError(r *Response) error {
-	status := strings.TrimSpace(fmt.Sprint(r.Status, " ", http.StatusText(r.Status)))
-	if wait := r.retryAfter(); wait > maxRetryAfter {
-		return permanent{fmt.Errorf("%s: Retry-After asks for %v, more than the limit of %v",
-			status, wait.Round(time.Second), maxRetryAfter)}
+func statusError(status int) error {
+	err := errors.New(strings.TrimSpace(fmt.Sprint(status, " ", http.StatusText(status))))
+	if isClientError(status) {
+		return permanent{err}
 	}
-	return errors.New(status)
+	return err
 }
 
-// explain words a transport's error for people, and marks it if it is permanent.
-func explain(ctx context.Context, err error) error {
+// isBusy reports whether a status means "not now".
+func isBusy(status int) bool {
+	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests ||
+		status == http.StatusServiceUnavailable
+}
+
+// isClientError reports whether a status means "no".
+func isClientError(status int) bool { return status/100 == 4 && !isBusy(status) }
+
+// networkError rewords a transport's error for people, and marks it if it is permanent.
+func networkError(ctx context.Context, err error) error {
 	if timeout, ok := errors.AsType[timeoutError](context.Cause(ctx)); ok {
 		return timeout
 	}

@@ -11,18 +11,26 @@ func (c *Client) fetch(ctx context.Context, req *http.Request, read bodyReader) 
 	ctx, cancel := c.withTimeout(ctx)
 	defer cancel()
 
-	resp, err := c.transport.RoundTrip(req.WithContext(ctx)) // blocks until the header is in
+	resp, err := c.opts.Transport.RoundTrip(req.WithContext(ctx)) // blocks until the header is in
 	if err != nil {
-		return &Response{Err: explain(ctx, err)}
+		return &Response{Err: networkError(ctx, err)}
 	}
 	defer resp.Body.Close()
 
 	r := &Response{Status: resp.StatusCode, Header: resp.Header}
 	err = read(r, resp, cancel) // blocks until the body is in
 	if r.Status >= 400 {
-		r.Err = statusError(r)
+		r.Err = statusError(r.Status)
 	} else if err != nil {
-		r.Err = explain(ctx, err)
+		r.Err = networkError(ctx, err)
 	}
 	return r
+}
+
+// withTimeout returns the context for one attempt.
+func (c *Client) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if c.opts.Timeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, c.opts.Timeout, timeoutError(c.opts.Timeout))
 }

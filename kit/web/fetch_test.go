@@ -2,7 +2,6 @@ package web
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"context"
 	"crypto/tls"
@@ -30,7 +29,7 @@ import (
 func overPipe(t *testing.T, opts Options, serve func(conn io.Writer, line string)) (c *Client, dialed *[]string) {
 	c, dialed = NewClient(opts), new([]string)
 	t.Cleanup(c.Close)
-	c.transport.(*http.Transport).DialContext = func(_ context.Context, _, addr string) (net.Conn, error) {
+	c.opts.Transport.(*http.Transport).DialContext = func(_ context.Context, _, addr string) (net.Conn, error) {
 		*dialed = append(*dialed, addr)
 		client, server := net.Pipe()
 		go func() {
@@ -84,7 +83,7 @@ func TestHTTPS(t *testing.T) {
 
 	c = NewClient(Options{})
 	defer c.Close()
-	c.transport.(*http.Transport).TLSClientConfig = &tls.Config{RootCAs: server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs}
+	c.opts.Transport.(*http.Transport).TLSClientConfig = &tls.Config{RootCAs: server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs}
 	for _, target := range []string{"/a|b", "//x", "//a|b?", "/a?"} {
 		assert.Equal(t, "HTTP/2.0 spiderlab "+target, string(get(t, c, server.URL+target).Body))
 	}
@@ -165,13 +164,50 @@ func TestShortBodyFails(t *testing.T) {
 	assert.ErrorContains(t, get(t, c, url).Err, "cut short")
 }
 
+func gzipped(text string) string {
+	var out strings.Builder
+	zip := gzip.NewWriter(&out)
+	_, _ = io.WriteString(zip, text)
+	_ = zip.Close()
+	return out.String()
+}
+
+func TestGzipForms(t *testing.T) {
+	const page = "<html>hi"
+	once := gzipped(page)
+	for name, test := range map[string]struct{ coding, body, err string }{
+		"once":            {"GZIP", once, ""},
+		"old name":        {"identity, x-gzip", once, ""},
+		"twice":           {"gzip, gzip", gzipped(once + "\n"), ""},
+		"two streams":     {"gzip", gzipped("<html>") + gzipped("") + gzipped("hi"), ""},
+		"line break":      {"gzip", once + "\n", ""},
+		"trailing text":   {"gzip", once + "<!-- served in 3 ms -->", ""},
+		"not compression": {"utf-8", page, ""},
+		"cut short":       {"gzip", once[:len(once)-9], "cut short"},
+		"second is cut":   {"gzip", once + once[:5], "cut short"},
+		"not gzip":        {"gzip", page + page, "invalid header"},
+		"unknown":         {"gzip, br", once, "Content-Encoding br"},
+		"too many":        {strings.Repeat("gzip,", 6), once, "limit of 5"},
+	} {
+		for _, contentType := range []string{"text/html", ""} {
+			c, _ := inMemory(Options{}, func(w http.ResponseWriter, req *http.Request) {
+				assert.Equal(t, "gzip", req.Header.Get("Accept-Encoding"))
+				answer(w, 200, test.body, "Content-Encoding", test.coding, "Content-Type", contentType)
+			})
+			if r := get(t, c, "http://h.test/"); test.err != "" {
+				require.ErrorContains(t, r.Err, test.err, name)
+			} else {
+				require.NoError(t, r.Err, name)
+				assert.Equal(t, page, string(r.Body), name)
+			}
+		}
+	}
+}
+
 func TestSizeLimitAppliesAfterDecompression(t *testing.T) {
-	var megabyte bytes.Buffer
-	zip := gzip.NewWriter(&megabyte)
-	_, _ = zip.Write(make([]byte, 1<<20))
-	require.NoError(t, zip.Close())
+	megabyte := gzipped(strings.Repeat(" ", 1<<20))
 	c, url := onLoopback(t, Options{Retries: 1}, func(w http.ResponseWriter, _ *http.Request) {
-		answer(w, 200, strings.Repeat(megabyte.String(), 1000), "Content-Encoding", "gzip")
+		answer(w, 200, strings.Repeat(megabyte, 1000), "Content-Encoding", "gzip")
 	})
 	require.ErrorIs(t, get(t, c, url).Err, errBodyLimit)
 	assert.Zero(t, c.Stats().Retries)

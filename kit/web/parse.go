@@ -28,6 +28,10 @@ func Parse(r *Response) Page {
 	return page
 }
 
+// MediaType returns Content-Type in lower case and without parameters, such as
+// "text/html", or "" if it names no type.
+func (r *Response) MediaType() string { return webpage.MediaType(r.Header.Get("Content-Type")) }
+
 // Text returns the body as UTF-8, decoded as an HTML page is. The reader is
 // valid until Release.
 func (r *Response) Text() io.Reader { return bytes.NewReader(r.source().Text()) }
@@ -40,5 +44,5 @@ func (r *Response) Resolver(base string) func(ref string) (string, error) {
 }
 
 func (r *Response) source() webpage.Source {
-	return webpage.Source{URL: r.URL, ContentType: r.Header.Get("Content-Type"), Refresh: r.Header.Get("Refresh"), Body: r.Body}
+	return webpage.Source{URL: r.baseURL(), ContentType: r.Header.Get("Content-Type"), Refresh: r.Header.Get("Refresh"), Body: r.Body}
 }

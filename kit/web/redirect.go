@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,11 @@ import (
 	"strings"
 
 	"example.com/spiderlab/kit/web/weburl"
+)
+
+const (
+	maxRedirects = 20
+	maxVisits    = 3 // to one URL in a chain of redirects; cookies make more than one useful
 )
 
 // IsRedirect reports whether r sends the client to another URL.
@@ -29,7 +33,7 @@ func (r *Response) Redirect(req Request) (next Request, ok bool) {
 	if r.Err != nil || !r.IsRedirect() {
 		return Request{}, false
 	}
-	target, err := weburl.Resolve(r.URL, r.Header.Get("Location"))
+	target, err := weburl.Resolve(r.baseURL(), r.Header.Get("Location"))
 	if err != nil {
 		return Request{}, false
 	}
@@ -54,51 +58,50 @@ func mayBeSecret(name string, _ []string) bool {
 	return name != "User-Agent" && !strings.HasPrefix(name, "Accept") && !strings.HasPrefix(name, "Content-")
 }
 
-// wantsCookieBack reports whether r sets a cookie and redirects to req itself.
-func (r *Response) wantsCookieBack(req Request) bool {
-	if r.Header["Set-Cookie"] == nil {
-		return false
-	}
+// NextHop is [Response.Redirect] with [CheckRedirect]. r must be a redirect, and
+// via lists the URLs that redirected before it.
+func (r *Response) NextHop(req Request, via []string) (Request, error) {
 	next, ok := r.Redirect(req)
-	return ok && next.URL == req.URL && cmp.Or(next.Method, http.MethodGet) == cmp.Or(req.Method, http.MethodGet)
+	if !ok {
+		return req, permanent{errors.New("a redirect that leads to no http or https URL")}
+	}
+	return next, CheckRedirect(append(slices.Clip(via), r.URL), next.URL)
+}
+
+// CheckRedirect returns an error if a chain of redirects that has asked for the
+// URLs in via may not go on to another.
+func CheckRedirect(via []string, to string) error {
+	visits := 0
+	for _, url := range via {
+		if url == to {
+			visits++
+		}
+	}
+	if visits >= maxVisits {
+		return permanent{fmt.Errorf("too many redirects: a loop leads back to %s", to)}
+	}
+	if len(via) > maxRedirects {
+		return permanent{fmt.Errorf("too many redirects: the limit is %d", maxRedirects)}
+	}
+	return nil
 }
 
 // Follow is like [Client.Do], but follows redirects as a browser does, to any
 // site. It returns the last response, and every URL asked for, in order.
 func (c *Client) Follow(ctx context.Context, req Request) (r *Response, hops []string) {
-	return follow(req, func(req Request) *Response { return c.Do(ctx, req) })
+	return follow(ctx, req, c.Do, (*Response).IsRedirect)
 }
 
-func follow(req Request, do func(Request) *Response) (r *Response, hops []string) {
+// follow is the redirect loop. It goes on for as long as wanted says so.
+func follow(ctx context.Context, req Request, do func(context.Context, Request) *Response, wanted func(*Response) bool) (r *Response, hops []string) {
 	for {
-		r = do(req)
-		if r.Err == nil && r.IsRedirect() {
-			req, r.Err = r.NextHop(req, hops)
-		}
+		r = do(ctx, req)
 		hops = append(hops, r.URL)
-		if r.Err != nil || !r.IsRedirect() {
+		if r.Err != nil || !wanted(r) {
+			return r, hops
+		}
+		if req, r.Err = r.NextHop(req, hops[:len(hops)-1]); r.Err != nil {
 			return r, hops
 		}
 	}
-}
-
-// NextHop is [Response.Redirect] within the limits on a chain of redirects.
-// r must be a redirect, and via lists the URLs that redirected before it.
-func (r *Response) NextHop(req Request, via []string) (Request, error) {
-	next, ok := r.Redirect(req)
-	visits := 0
-	for _, url := range append(slices.Clip(via), r.URL) {
-		if url == next.URL {
-			visits++
-		}
-	}
-	switch {
-	case !ok:
-		return req, permanent{errors.New("a redirect that leads to no http or https URL")}
-	case visits >= maxVisits:
-		return req, permanent{fmt.Errorf("too many redirects: a loop leads back to %s", next.URL)}
-	case len(via) >= maxRedirects:
-		return req, permanent{fmt.Errorf("too many redirects: the limit is %d", maxRedirects)}
-	}
-	return next, nil
 }

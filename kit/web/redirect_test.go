@@ -3,6 +3,8 @@ package web
 import (
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,20 +65,52 @@ func TestRedirectKeepsTheMethodAndSecretsWhereItMay(t *testing.T) {
 	assert.Len(t, post.Header, 3)
 }
 
-func TestDoRepeatsOnlyForACookie(t *testing.T) {
-	c, server := inMemory(Options{}, func(w http.ResponseWriter, req *http.Request) {
-		if req.URL.Path == "/wall" && len(req.Cookies()) > 0 {
-			answer(w, 200, "")
-		} else {
-			answer(w, 302, "", "Location", req.URL.RawQuery+"#", "Set-Cookie", "k=1")
+func TestGetFollowsOnlyALoopThatSetsACookie(t *testing.T) {
+	for name, test := range map[string]struct {
+		redirects map[string]string // of a client that has no cookie; "!" sets it
+		asked     string
+		page      string // the record that has the title
+	}{
+		"to itself":        {map[string]string{"/d/a": "!/d/a"}, "/d/a /d/a /d/b", "/d/a"},
+		"by another URL":   {map[string]string{"/d/a": "/set", "/set": "!/d/a"}, "/d/a /set /d/a /d/b", "/set"},
+		"set on the way":   {map[string]string{"/d/a": "!/x", "/x": "/y", "/y": "/d/a"}, "/d/a /x /y /d/a /d/b", "/y"},
+		"no cookie":        {map[string]string{"/d/a": "/x", "/x": "/d/a"}, "/d/a /x", ""},
+		"no loop, cookies": {map[string]string{"/d/a": "!/x", "/x": "!/y"}, "/d/a /x /y", ""},
+	} {
+		c, server := inMemory(Options{}, func(w http.ResponseWriter, req *http.Request) {
+			to, sets := strings.CutPrefix(test.redirects[req.URL.Path], "!")
+			if sets {
+				w.Header().Set("Set-Cookie", "k=1; Path=/")
+			}
+			if req.URL.Path == "/d/a" && len(req.Cookies()) > 0 {
+				answer(w, 200, "<title>A</title><a href=b>")
+			} else if to != "" {
+				answer(w, 302, "", "Location", to)
+			}
+		})
+		titled := ""
+		for i, urls := 0, []string{"http://h.test/d/a"}; i < len(urls); i++ {
+			page := Parse(c.Get(t.Context(), urls[i]))
+			require.NoError(t, page.Err, name)
+			require.Equal(t, urls[i], page.URL, name)
+			if page.Title == "A" {
+				titled = strings.TrimPrefix(page.URL, "http://h.test")
+			}
+			if len(page.Links) > 0 && !slices.Contains(urls, page.Links[0]) {
+				urls = append(urls, page.Links[0])
+			}
 		}
+		assert.Equal(t, test.asked, paths(Page{Links: server.asked()}), name)
+		assert.Equal(t, test.page, titled, name)
+	}
+}
+
+func TestGetGivesUpOnAPageThatNoCookieOpens(t *testing.T) {
+	c, server := inMemory(Options{}, func(w http.ResponseWriter, _ *http.Request) {
+		answer(w, 302, "", "Location", "/", "Set-Cookie", "k=1")
 	})
-	assert.Equal(t, 200, get(t, c, "http://h.test/wall").Status)
-	assert.Len(t, server.asked(), 2)
-	assert.Equal(t, 302, get(t, c, "http://h.test/?/elsewhere").Status)
-	assert.Len(t, server.asked(), 3)
-	assert.Equal(t, 302, get(t, c, "http://h.test/insatiable").Status)
-	assert.Len(t, server.asked(), 3+maxVisits)
+	require.ErrorContains(t, c.Get(t.Context(), "http://h.test/").Err, "a loop")
+	assert.Len(t, server.asked(), maxVisits)
 }
 
 func TestCookies(t *testing.T) {
@@ -99,9 +133,10 @@ func TestCookiesGoBackAsTheyCame(t *testing.T) {
 	var got string
 	c, _ := inMemory(Options{}, func(w http.ResponseWriter, req *http.Request) {
 		got = req.Header.Get("Cookie")
-		w.Header()["Set-Cookie"] = []string{"ids=1,2", "name=A B", `quoted="x"`}
+		w.Header()["Set-Cookie"] = []string{"ids=1,2", "name=A B", `quoted="x"`, `pref={"a":1}; HttpOnly`, "cart[id] = é\\", "bare",
+			"", "bad=\x00", "big=" + strings.Repeat("x", maxCookieSize), "a[]=1; Path=/other"}
 	})
 	get(t, c, "http://h.test/")
 	c.Do(t.Context(), Request{URL: "http://h.test/", Header: http.Header{"Cookie": {"own=1"}}})
-	assert.Equal(t, `own=1; ids=1,2; name=A B; quoted="x"`, got)
+	assert.Equal(t, `own=1; ids=1,2; name=A B; quoted="x"; pref={"a":1}; cart[id]=é\; bare`, got)
 }

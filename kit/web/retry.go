@@ -18,27 +18,27 @@ const (
 	maxDoublings = 7
 )
 
-// retry makes attempts until one settles the matter or the retries are spent.
-func (c *Client) retry(ctx context.Context, x exchange) *Response {
-	r := c.attempt(ctx, x)
-	sent := r.Sent
+// retry makes attempts until one succeeds, fails for good, or is the last allowed.
+func (c *Client) retry(ctx context.Context, call call) *Response {
+	r := c.attempt(ctx, call)
 	for retries := range c.opts.Retries {
-		wait, ok := r.RetryWait(x.Request, retries)
+		wait, ok := r.RetryWait(call.Request, retries)
 		if !ok {
 			break
 		}
 		r.Release()
+		failed, failedAt := r, time.Now()
 		if !pause.For(ctx, wait) {
 			r.Err = ctx.Err()
 			break
 		}
-		if x.counted {
-			c.count(func(s *Stats) { s.Retries++ })
+		if !call.forRobots {
+			c.updateStats(func(s *Stats) { s.Retries++ })
 		}
-		r = c.attempt(ctx, x)
-		sent = cmp.Or(sent, r.Sent)
+		r = c.attempt(ctx, call)
+		r.Pauses = append(failed.Pauses, [2]time.Time{failedAt, cmp.Or(r.Sent, time.Now())})
+		r.Sent = cmp.Or(failed.Sent, r.Sent)
 	}
-	r.Sent = sent
 	return r
 }
 
@@ -49,32 +49,23 @@ func (c *Client) retry(ctx context.Context, x exchange) *Response {
 //
 // A POST or PATCH is tried again only if the server said that it did not act.
 func (r *Response) RetryWait(req Request, retries int) (wait time.Duration, ok bool) {
-	if _, final := errors.AsType[permanent](r.Err); final || r.Err == nil || errors.Is(r.Err, context.Canceled) {
+	if !Temporary(r.Err) || isClientError(r.Status) || errors.Is(r.Err, context.Canceled) {
 		return 0, false
 	}
-	repeatable := req.Method != http.MethodPost && req.Method != http.MethodPatch
-	if r.clientError() || !repeatable && !r.turnedAway() {
+	if errors.Is(r.Err, ErrRetryLater) || errors.Is(r.Err, errNoRobots) {
+		return 0, false // these last longer than any wait here
+	}
+	if (req.Method == http.MethodPost || req.Method == http.MethodPatch) && !isBusy(r.Status) {
 		return 0, false
 	}
 	half := firstBackoff << min(retries, maxDoublings) / 2
 	return max(half, r.retryAfter()) + rand.N(half), true
 }
 
-// turnedAway reports whether the server means "not now".
-func (r *Response) turnedAway() bool {
-	return r.Status == http.StatusRequestTimeout || r.Status == http.StatusTooManyRequests ||
-		r.Status == http.StatusServiceUnavailable
-}
-
-// clientError reports whether the server means "no".
-func (r *Response) clientError() bool {
-	return r.Status/100 == 4 && !r.turnedAway()
-}
-
 // retryAfter returns the wait that an overloaded or failing server asks for,
 // in seconds or as a date, or else 0.
 func (r *Response) retryAfter() time.Duration {
-	if r.Status < 500 && !r.turnedAway() {
+	if r.Status < 500 && !isBusy(r.Status) {
 		return 0
 	}
 	value := r.Header.Get("Retry-After")

@@ -1,10 +1,12 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net"
 	"net/http"
+	"strconv"
 	"syscall"
 	"testing"
 	"testing/synctest"
@@ -57,7 +59,9 @@ func TestWhichErrorsAreRetried(t *testing.T) {
 func TestTimeoutIsForEachAttempt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, _ := inMemory(Options{Timeout: time.Second, Retries: 1}, takes(time.Hour))
-		require.EqualError(t, get(t, c, "http://h.test/").Err, "timeout after 1s")
+		r := c.Get(t.Context(), "http://h.test/")
+		require.EqualError(t, r.Err, "timeout after 1s")
+		assert.Equal(t, [][2]time.Time{{r.Sent.Add(time.Second), time.Now().Add(-time.Second)}}, r.Pauses)
 		assert.Equal(t, Stats{PeakInFlight: 1, Retries: 1, Wait: 2 * time.Second}, c.Stats())
 	})
 }
@@ -94,15 +98,20 @@ func TestRetryAfter(t *testing.T) {
 	})
 }
 
-func TestRetryAfterPastTheLimitFailsAtOnce(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		c, server := inMemory(Options{Polite: true, Retries: 2}, withRobots("", func(w http.ResponseWriter, req *http.Request) {
-			answer(w, 503, "", "Retry-After", req.URL.RawQuery)
-		}))
-		require.ErrorContains(t, get(t, c, "http://h.test/?61").Err, "Retry-After asks for 1m1s")
-		require.ErrorContains(t, get(t, c, "http://h.test/?99999999999999999999").Err, "more than the limit")
-		assert.Equal(t, []time.Duration{0, 0, 0}, server.times)
+func TestTemporary(t *testing.T) {
+	c, _ := inMemory(Options{Polite: true}, func(w http.ResponseWriter, req *http.Request) {
+		status, _ := strconv.Atoi(req.URL.RawQuery)
+		if req.Host == "down.test" {
+			status = 503
+		}
+		answer(w, cmp.Or(status, 200), barPrivate)
 	})
+	for url, want := range map[string]bool{
+		"http://h.test/?200": false, "http://h.test/?404": false, "http://h.test/private": false, "ftp://h.test/": false,
+		"http://h.test/?429": true, "http://h.test/?500": true, "http://down.test/": true,
+	} {
+		assert.Equal(t, want, Temporary(Parse(get(t, c, url)).Err), url)
+	}
 }
 
 func TestCancelEndsEveryWait(t *testing.T) {
@@ -125,7 +134,7 @@ func TestCancelEndsEveryWait(t *testing.T) {
 				require.ErrorIs(t, <-errs, context.Canceled, name)
 			}
 			assert.Equal(t, time.Second, time.Since(server.began), name)
-			assert.Empty(t, c.host("h.test").slots, name)
+			assert.True(t, c.host("http://h.test/").slots.TryAcquire(2), name)
 		})
 	}
 }

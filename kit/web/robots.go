@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"example.com/spiderlab/kit/web/internal/robots"
 	"example.com/spiderlab/kit/web/weburl"
 )
@@ -19,29 +21,32 @@ import (
 // ErrBarred is wrapped by the error for a URL that robots.txt keeps us from.
 var ErrBarred = errors.New("barred by robots.txt")
 
-// How long the outcome of asking for robots.txt stands.
+var errNoRobots = errors.New("on asking for robots.txt, without which nothing may be crawled")
+
 const (
-	robotsLife        = 24 * time.Hour
-	robotsFailureLife = time.Minute
+	maxRobots         = 500 << 10
+	maxCrawlDelay     = 5 * time.Minute
+	robotsLife        = 24 * time.Hour // how long a robots.txt is cached
+	robotsFailureLife = time.Minute    // and how long the failure to get one
 )
 
 // A robotsCache holds one origin's robots.txt.
 type robotsCache struct {
-	fetching semaphore // held by the one caller that asks for all
+	fetching *semaphore.Weighted // held by the caller that fetches it, while the others wait
 	file     atomic.Pointer[robotsFile]
 }
 
 type robotsFile struct {
 	robots.Rules
-	err     error // if not nil, why everything is barred
+	err     error // if not nil, why nothing may be fetched
 	expires time.Time
 }
 
 func (f *robotsFile) fresh() bool { return f != nil && time.Now().Before(f.expires) }
 
 // Allowed returns an error that wraps [ErrBarred] if robots.txt bars url, and
-// the context's error if that ends first. It fetches each origin's robots.txt
-// once a day. A client that is not Polite allows everything.
+// another if that file cannot be had. It fetches each origin's robots.txt once
+// a day. A client that is not Polite allows everything.
 func (c *Client) Allowed(ctx context.Context, url string) error {
 	if !c.opts.Polite {
 		return nil
@@ -50,12 +55,12 @@ func (c *Client) Allowed(ctx context.Context, url string) error {
 	if err != nil {
 		return nil // not barred: Do says what is wrong with it
 	}
-	_, err = c.consultRobots(ctx, Request{URL: url})
+	_, err = c.checkRobots(ctx, Request{URL: url})
 	return err
 }
 
-// consultRobots returns the Crawl-delay for req, or why it may not be sent.
-func (c *Client) consultRobots(ctx context.Context, req Request) (time.Duration, error) {
+// checkRobots returns the Crawl-delay for req, or why it may not be sent.
+func (c *Client) checkRobots(ctx context.Context, req Request) (time.Duration, error) {
 	if !c.opts.Polite {
 		return 0, nil
 	}
@@ -77,7 +82,7 @@ func (c *Client) robotsFile(ctx context.Context, origin string, proxy *url.URL) 
 	c.mu.Lock()
 	cache := c.robots[origin]
 	if cache == nil {
-		cache = &robotsCache{fetching: newSemaphore(1)}
+		cache = &robotsCache{fetching: semaphore.NewWeighted(1)}
 		c.robots[origin] = cache
 	}
 	c.mu.Unlock()
@@ -85,24 +90,25 @@ func (c *Client) robotsFile(ctx context.Context, origin string, proxy *url.URL) 
 	if file := cache.file.Load(); file.fresh() {
 		return file, nil
 	}
-	if err := cache.fetching.acquire(ctx); err != nil {
+	if err := cache.fetching.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer cache.fetching.release()
+	defer cache.fetching.Release(1)
 	old := cache.file.Load()
 	if old.fresh() {
 		return old, nil // fetched while we waited
 	}
-	r, _ := follow(Request{URL: origin + "/robots.txt", Proxy: proxy}, func(req Request) *Response {
-		return c.retry(ctx, exchange{Request: req, read: readRobots})
-	})
+	do := func(ctx context.Context, req Request) *Response {
+		return c.retry(ctx, call{Request: req, forRobots: true})
+	}
+	r, _ := follow(ctx, Request{URL: origin + "/robots.txt", Proxy: proxy}, do, (*Response).IsRedirect)
 	defer r.Release()
-	if ctx.Err() != nil || errors.Is(r.Err, errNoTurn) {
-		return nil, cmp.Or(ctx.Err(), r.Err) // says nothing of the site, so is not kept
+	if ctx.Err() != nil || r.Sent.IsZero() {
+		return nil, cmp.Or(ctx.Err(), r.Err) // the site is not at fault, so cache nothing
 	}
 	file := newRobotsFile(r, old)
 	if file.err == nil {
-		c.count(func(s *Stats) { s.CrawlDelay = max(s.CrawlDelay, file.Delay) })
+		c.updateStats(func(s *Stats) { s.CrawlDelay = max(s.CrawlDelay, file.Delay) })
 	}
 	cache.file.Store(file)
 	return file, nil
@@ -111,13 +117,13 @@ func (c *Client) robotsFile(ctx context.Context, origin string, proxy *url.URL) 
 // newRobotsFile follows RFC 9309: a missing file allows everything, and one that
 // cannot be reached allows nothing, unless there is an old copy to go by.
 func newRobotsFile(r *Response, old *robotsFile) *robotsFile {
-	missing := r.clientError() || r.Status/100 == 3 // a redirect that leads nowhere
+	missing := isClientError(r.Status) || r.Status/100 == 3 // a redirect that leads nowhere
 	if r.Err != nil && !missing {
 		file := &robotsFile{expires: time.Now().Add(robotsFailureLife)}
 		if old != nil && old.err == nil {
 			file.Rules = old.Rules
 		} else {
-			file.err = permanent{unreachable(r)}
+			file.err = unreachable(r)
 		}
 		return file
 	}
@@ -130,33 +136,29 @@ func newRobotsFile(r *Response, old *robotsFile) *robotsFile {
 
 // readRobots is the bodyReader for robots.txt. Past the limit it keeps whole
 // lines only, as half a rule is another rule.
-func readRobots(r *Response, resp *http.Response, hangUp context.CancelFunc) error {
+func readRobots(r *Response, resp *http.Response, cancel context.CancelFunc) error {
 	if r.Status >= 300 {
-		drain(resp, hangUp)
+		drain(resp, cancel)
 		return nil
 	}
-	err := r.readUpTo(maxRobots+1, resp)
+	body, err := decompress(resp)
+	if err != nil {
+		return err
+	}
+	err = r.readUpTo(maxRobots+1, body, 0)
 	if len(r.Body) > maxRobots {
 		r.Body = r.Body[:bytes.LastIndexAny(r.Body, "\r\n")+1]
 	}
 	return err
 }
 
-// An unreachableError names its cause. As robots.txt is the first request, that
-// is most often a site that is down or a URL that is mistyped.
-type unreachableError struct {
-	text  string
-	cause error
-}
-
+// unreachable puts the cause first. As robots.txt is the first request, that is
+// most often a site that is down or a URL that is mistyped.
 func unreachable(r *Response) error {
-	text := fmt.Sprintf("%v, on asking for robots.txt, without which nothing may be crawled", r.Err)
+	hint := ""
 	_, badName := errors.AsType[*net.DNSError](r.Err)
 	if scheme, site, _ := weburl.Split(r.URL); scheme == "https" && r.Status == 0 && !badName {
-		text += fmt.Sprintf(" (if the site has no HTTPS, try http://%s/)", site)
+		hint = fmt.Sprintf(" (if the site has no HTTPS, try http://%s/)", site)
 	}
-	return unreachableError{text, r.Err}
+	return fmt.Errorf("%w, %w%s", r.Err, errNoRobots, hint)
 }
-
-func (e unreachableError) Error() string   { return e.text }
-func (e unreachableError) Unwrap() []error { return []error{ErrBarred, e.cause} }

@@ -68,7 +68,7 @@ func TestRobotsOverTime(t *testing.T) {
 		status, file := 503, ""
 		c, _ := inMemory(Options{Polite: true}, func(w http.ResponseWriter, _ *http.Request) { answer(w, status, file) })
 		allowed := func() error { return c.Allowed(t.Context(), "http://h.test/private") }
-		require.ErrorIs(t, allowed(), ErrBarred)
+		require.NotErrorIs(t, allowed(), ErrBarred, "a page that could not be asked for has failed")
 		require.ErrorContains(t, allowed(), "503 Service Unavailable")
 
 		status = 200

@@ -21,12 +21,13 @@ func (c *Client) newTransport() *http.Transport {
 		},
 		DialContext:            dialer.DialContext,
 		TLSHandshakeTimeout:    c.opts.Timeout,
+		DisableCompression:     true, // see decompress
 		ForceAttemptHTTP2:      true,
-		MaxConnsPerHost:        cap(c.sockets),
-		MaxIdleConns:           cap(c.sockets),
+		MaxConnsPerHost:        maxSockets(),
+		MaxIdleConns:           maxSockets(),
 		MaxIdleConnsPerHost:    max(c.opts.Conns, http.DefaultMaxIdleConnsPerHost),
 		IdleConnTimeout:        90 * time.Second,
-		MaxResponseHeaderBytes: maxHeader,
+		MaxResponseHeaderBytes: 1 << 20,
 		ReadBufferSize:         16 << 10, // most pages then take one read
 
 		// A timeout does not close an HTTP/2 connection. Without pings, every

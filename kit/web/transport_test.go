@@ -71,7 +71,7 @@ func overHTTP2(t *testing.T, opts Options, handler http.HandlerFunc) (*Client, *
 
 	c := NewClient(opts)
 	t.Cleanup(c.Close)
-	transport := c.transport.(*http.Transport)
+	transport := c.opts.Transport.(*http.Transport)
 	transport.DialContext = n.dial
 	transport.TLSClientConfig = &tls.Config{RootCAs: server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs}
 	return c, n
@@ -122,7 +122,7 @@ func TestHTTPSIsTunnelledThroughTheProxy(t *testing.T) {
 	assert.NotContains(t, err.Error(), "secret")
 	assert.Equal(t, "CONNECT h.test:443 HTTP/1.1", asked)
 
-	c.transport.(*http.Transport).DialContext = func(_ context.Context, _, addr string) (net.Conn, error) {
+	c.opts.Transport.(*http.Transport).DialContext = func(_ context.Context, _, addr string) (net.Conn, error) {
 		*dialed = append(*dialed, addr)
 		return nil, net.ErrClosed
 	}

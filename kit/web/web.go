@@ -1,8 +1,15 @@
-// Package web fetches pages and reads their titles and links, as a polite
-// browser without scripts would. docs/crawling.md states the rules.
+// Package web fetches pages as a polite browser without scripts would.
+// docs/crawling.md states the rules.
 //
-// Start with fetch.go and parse.go. Every other file adds one thing that the
-// real web asks for: retries, limits, robots.txt, redirects, odd URLs.
+// A request passes these steps, each of which calls the next:
+//
+//	Get, Follow  redirects                          redirect.go
+//	Do           the URL's clean form, robots.txt   client.go, robots.go
+//	retry        failures that may pass             retry.go
+//	attempt      the host's limits, cookies         client.go, hosts.go, cookies.go
+//	fetch        the network                        fetch.go, body.go
+//
+// [Parse] then hands the body to package webpage. URLs are package weburl's.
 //
 // Nothing here waits while holding a mutex, so a [Client] with an in-memory
 // transport runs in the virtual time of testing/synctest.
@@ -24,16 +31,21 @@ type Request struct {
 	Proxy  *url.URL // nil means the environment's
 }
 
-// A Response is what came of a request, good or bad.
+// A Response is the result of a request, whether or not it failed.
 type Response struct {
-	URL    string // the request's, in the form that Resolve gives
+	URL    string // the request's, in the form that weburl.Clean gives
 	Status int    // 0 if there was no answer
 	Header http.Header
 	Body   []byte    // empty for a redirect, and for what Options.AnyType leaves out
 	Err    error     // no answer, a broken body, a limit, or a status from 400 up
 	Sent   time.Time // when the first attempt went out; zero if none did
 
-	buffer *bytes.Buffer // holds Body until Release
+	// Pauses has an entry for each retry: when the failed attempt ended, and when the next went out.
+	Pauses [][2]time.Time
+
+	buffer     *bytes.Buffer // holds Body until Release
+	finalURL   string        // the URL that answered, if Get went on to another
+	jarVersion int64         // the client's, when the request went out
 }
 
 // A Page is what a crawler wants from a response.

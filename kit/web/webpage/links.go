@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/encoding"
+
 	"example.com/spiderlab/kit/web/weburl"
 )
 
@@ -76,7 +78,7 @@ func (d *document) encodeQuery(ref string) string {
 		return ref
 	}
 	return path + "?" + notASCII.ReplaceAllStringFunc(query, func(text string) string {
-		encoded, _ := d.queries.NewEncoder().String(text) // text is valid UTF-8
+		encoded, _ := encoding.HTMLEscapeUnsupported(d.queries.NewEncoder()).String(text) // text is valid UTF-8
 		return weburl.EscapeNonASCII(referenceEscaper.Replace(encoded))
 	})
 }

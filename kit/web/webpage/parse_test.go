@@ -110,6 +110,7 @@ func TestTitles(t *testing.T) {
 func TestTypesAndEncodings(t *testing.T) {
 	for _, test := range []struct{ contentType, body, title, links string }{
 		{"TEXT/HTML;charset=latin1", "<title>\xe9</title><a href='/\xe9?\xe9&amp;&#x4e2d;'>", "é", "/%C3%A9?%E9&%26%2320013%3B"},
+		{"text/html", "<a href=?q=&#26085;&eacute;>", "", "/d/p?q=%26%2326085%3B%E9"},
 		{"text/html", "<meta charset=shift_jis><title>\x93\xfa</title><a href=?\x93\xfa>", "日", "/d/p?%93%FA"},
 		{"text/html; charset=latin1", "\uFEFF<title>é</title><a href=?é>", "é", "/d/p?%C3%A9"},
 		{"text/html", "\xff\xfe<\x00t\x00i\x00t\x00l\x00e\x00>\x00\xe9\x00", "é", ""},

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"example.com/spiderlab/kit/web/internal/ascii"
 )
 
 const (
-	letters    = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	unreserved = letters + "0123456789-._~"
+	unreserved = ascii.Letters + ascii.Digits + "-._~"
 	// Escaping one of these changes what a URL means. * and $ are left out,
 	// since a pattern can name them only by their escapes.
 	reserved = ":/?@!&()+,;=[]"
@@ -48,7 +49,6 @@ func (p pattern) matches(path string) bool {
 // normalize gives one spelling to all the ways of percent-encoding s.
 func normalize(s string, keepStars bool) string {
 	out := make([]byte, 0, len(s))
-	inQuery := false
 	for i := 0; i < len(s); i++ {
 		c, escaped := s[i], false
 		if c == '%' && i+2 < len(s) {
@@ -57,10 +57,8 @@ func normalize(s string, keepStars bool) string {
 				i += 2
 			}
 		}
-		inQuery = inQuery || c == '?' && !escaped
 		switch {
 		case strings.IndexByte(unreserved, c) >= 0,
-			inQuery && (c == ':' || c == '/'), // a URL in a query is written either way
 			!escaped && (strings.IndexByte(reserved, c) >= 0 || c == '*' && keepStars):
 			out = append(out, c)
 		default:
@@ -68,4 +66,20 @@ func normalize(s string, keepStars bool) string {
 		}
 	}
 	return string(out)
+}
+
+var (
+	escapeSlashes   = strings.NewReplacer(":", "%3A", "/", "%2F")
+	unescapeSlashes = strings.NewReplacer("%3A", ":", "%2F", "/")
+)
+
+// spellings returns the forms of a path and query that a pattern may match.
+// In a query, unlike in a path, : and / mean the same whether escaped or not.
+func spellings(target string) []string {
+	target = normalize(target, false)
+	path, query, _ := strings.Cut(target, "?")
+	if !strings.ContainsAny(query, ":/%") {
+		return []string{target}
+	}
+	return []string{target, path + "?" + escapeSlashes.Replace(query), path + "?" + unescapeSlashes.Replace(query)}
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"example.com/spiderlab/kit/web/internal/ascii"
 )
 
 // Rules are what one robots.txt asks of one crawler. The zero value allows all.
@@ -27,27 +29,31 @@ type rule struct {
 // every group for "*". It passes over lines that it does not understand.
 func Parse(file []byte, agent string) Rules {
 	var (
-		ours, anyones    Rules
-		forUs, forAnyone bool // whom the current group names
-		named            bool // some group names us
-		inRules          bool // the next user-agent line starts a group
+		ours, anyones Rules
+		named         bool // some group names us
+		// By the RFC only a rule ends a group's list of agents. But whoever writes
+		// a Crawl-delay under each agent means each for that agent alone.
+		forRules, forDelay group
 	)
 	text := strings.TrimPrefix(string(file), "\uFEFF")
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\r' || r == '\n' }) {
+		var current group
 		key, value := cutLine(line)
-		if key == "user-agent" {
-			if inRules {
-				forUs, forAnyone, inRules = false, false, false
-			}
-			forUs = forUs || strings.EqualFold(productToken(value), agent)
-			forAnyone = forAnyone || value == "*" || strings.HasPrefix(value, "* ")
-			named = named || forUs
-			continue
+		switch key {
+		case "user-agent":
+			forRules.addAgent(value, agent)
+			forDelay.addAgent(value, agent)
+			named = named || forRules.us
+		case "allow", "disallow":
+			forRules.ended, forDelay.ended = true, true
+			current = forRules
+		case "crawl-delay":
+			forDelay.ended = true
+			current = forDelay
 		}
-		inRules = inRules || key == "allow" || key == "disallow"
-		if forUs {
+		if current.us {
 			ours.add(key, value)
-		} else if forAnyone {
+		} else if current.anyone {
 			anyones.add(key, value)
 		}
 	}
@@ -70,10 +76,19 @@ func cutLine(line string) (key, value string) {
 	return strings.ToLower(line[:end]), strings.TrimSpace(value)
 }
 
-// productToken returns the name in a value such as "spiderlab/1.0".
-func productToken(value string) string {
-	rest := strings.TrimLeft(value, "-_"+letters)
-	return value[:len(value)-len(rest)]
+// A group says whom a run of User-agent lines names.
+type group struct {
+	us, anyone bool
+	ended      bool // the next such line starts a new group
+}
+
+func (g *group) addAgent(value, agent string) {
+	if g.ended {
+		*g = group{}
+	}
+	version := strings.TrimLeft(value, "-_"+ascii.Letters) // as in "spiderlab/1.0"
+	g.us = g.us || strings.EqualFold(strings.TrimSuffix(value, version), agent)
+	g.anyone = g.anyone || value == "*" || strings.HasPrefix(value, "* ")
 }
 
 func (r *Rules) add(key, value string) {
@@ -103,9 +118,9 @@ func (r Rules) Bars(target string) (rule string, barred bool) {
 	if len(r.rules) == 0 || target == "/robots.txt" {
 		return "", false
 	}
-	target = normalize(target, false)
+	targets := spellings(target)
 	for _, rule := range r.rules {
-		if rule.matches(target) {
+		if slices.ContainsFunc(targets, rule.matches) {
 			return rule.text, !rule.allow
 		}
 	}

@@ -29,6 +29,8 @@ func TestBars(t *testing.T) {
 		{"home page only", all + "Disallow: /\nAllow: /$", "/a /?", "/"},
 		{"escapes", all + "Disallow: /é\nDisallow: /%7ea\nDisallow: /b c|", "/%c3%A9 /~%61 /b%20c%7C", "/e"},
 		{"escaped slash", all + "Disallow: /a/b\nDisallow: /?u=%2F", "/?u=/", "/a%2Fb"},
+		{"escape after a star", all + "Disallow: /*next=%2F\nDisallow: /*u=a:/", "/in?next=%2Fa /?next=/ /?u=a%3a%2f /?u=a:%2F /next=%2F", "/next=/"},
+		{"a delay does not end a group's names", all + "Crawl-delay: 1\nUser-agent: x\nDisallow: /a", "/a", "/"},
 		{"literal * and $", all + "Disallow: /a%2A\nDisallow: /b$c", "/a* /b$c /b%24c", "/ax /b"},
 		{"many stars", all + "Disallow: /" + strings.Repeat("*a", 500) + "b", "", "/" + strings.Repeat("a", 5000)},
 	} {
@@ -44,11 +46,14 @@ func TestBars(t *testing.T) {
 
 func TestDelay(t *testing.T) {
 	for lines, want := range map[string]time.Duration{
-		"Crawl-delay: 0.5":                            500 * time.Millisecond,
-		"Crawl-delay: 3\nCrawl-delay: 1":              3 * time.Second,
-		"Crawl-delay: -1\nCrawl-delay: NaN":           0,
-		"Crawl-delay: 1e30":                           (1<<31 - 1) * time.Second,
-		"Allow: /\nUser-agent: other\nCrawl-delay: 9": 0,
+		"Crawl-delay: 0.5":                                      500 * time.Millisecond,
+		"Crawl-delay: 3\nCrawl-delay: 1":                        3 * time.Second,
+		"Crawl-delay: -1\nCrawl-delay: NaN":                     0,
+		"Crawl-delay: 1\nUser-agent: x\nCrawl-delay: 9":         time.Second,
+		"Crawl-delay: 9\nUser-agent: spiderlab\nCrawl-delay: 1": time.Second,
+		"User-agent: x\nDisallow: /a\nCrawl-delay: 2":           2 * time.Second,
+		"Crawl-delay: 1e30":                                     (1<<31 - 1) * time.Second,
+		"Allow: /\nUser-agent: other\nCrawl-delay: 9":           0,
 	} {
 		assert.Equal(t, want, Parse([]byte("User-agent: *\n"+lines), "spiderlab").Delay, lines)
 	}

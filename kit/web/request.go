@@ -11,26 +11,29 @@ import (
 
 const userAgent = "spiderlab"
 
-// wireRequest builds the request that a browser would send for req, whose URL
+// httpRequest builds the request that a browser would send for req, whose URL
 // is clean.
-func (c *Client) wireRequest(req Request) (*http.Request, error) {
-	wire, err := http.NewRequest(req.Method, "", bytes.NewReader(req.Body))
+func (c *Client) httpRequest(req Request) (*http.Request, error) {
+	out, err := http.NewRequest(req.Method, "", bytes.NewReader(req.Body))
 	if err != nil {
-		return nil, permanent{err}
+		return nil, err
 	}
-	c.setWireURL(wire.URL, req)
-	wire.Host = wire.URL.Host
-	addHeader(wire.Header, req.Header)
-	setDefault(wire.Header, "User-Agent", userAgent)
+	c.setURL(out.URL, req)
+	out.Host = out.URL.Host
+	addHeader(out.Header, req.Header)
+	setDefault(out.Header, "User-Agent", userAgent)
+	if out.Header["Range"] == nil { // part of a gzip stream cannot be unpacked
+		setDefault(out.Header, "Accept-Encoding", "gzip")
+	}
 	if c.opts.AnyType {
-		setDefault(wire.Header, "Accept", "*/*")
+		setDefault(out.Header, "Accept", "*/*")
 	} else {
-		setDefault(wire.Header, "Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
+		setDefault(out.Header, "Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
 	}
 	if c.opts.Login.Covers(req.URL) {
-		c.opts.Login.Sign(wire.Header)
+		c.opts.Login.Sign(out.Header)
 	}
-	return wire, nil
+	return out, nil
 }
 
 // addHeader adds src to dst, with every name in its canonical form.
@@ -48,9 +51,9 @@ func setDefault(header http.Header, name, value string) {
 	}
 }
 
-// setWireURL fills in u so that net/http sends req's path and query byte for
+// setURL fills in u so that net/http sends req's path and query byte for
 // byte. url.Parse would refuse /100% and rewrite /a|b.
-func (c *Client) setWireURL(u *url.URL, req Request) {
+func (c *Client) setURL(u *url.URL, req Request) {
 	scheme, site, target := weburl.Split(req.URL)
 	path, query, hasQuery := strings.Cut(target, "?")
 	*u = url.URL{Scheme: scheme, Host: site, Path: path, RawPath: path, RawQuery: query, ForceQuery: hasQuery}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/semaphore"
 )
 
 func TestPerHostSparesAllButLoopback(t *testing.T) {
@@ -33,10 +34,10 @@ func TestPerHostSparesAllButLoopback(t *testing.T) {
 }
 
 func TestRequestsWaitForASocket(t *testing.T) {
-	assert.Equal(t, maxSockets(), cap(NewClient(Options{}).sockets))
+	assert.Equal(t, maxSockets(), NewClient(Options{}).Stats().SocketLimit)
 	synctest.Test(t, func(t *testing.T) {
 		c, _ := inMemory(Options{}, takes(time.Second))
-		c.sockets = newSemaphore(3)
+		c.sockets = semaphore.NewWeighted(3)
 		getAtOnce(t, c, "http://localhost/", 9)
 		assert.Equal(t, Stats{PeakInFlight: 3, Wait: 9 * time.Second}, c.Stats())
 	})
@@ -62,25 +63,63 @@ func TestRetryAfterHoldsBackTheWholeHost(t *testing.T) {
 	})
 }
 
-func TestShareTurns(t *testing.T) {
+func TestLimiter(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c, server := inMemory(Options{Polite: true, PerHost: 3}, withRobots("User-agent: *\nCrawl-delay: 2", takes(0)))
 		var calls []string
-		c.ShareTurns(func(_ context.Context, host string, limit int, delay time.Duration) (func(), error) {
+		limiter := func(_ context.Context, host string, limit int, delay time.Duration) (func(), error) {
 			if host == "broken.test" {
 				return nil, io.ErrClosedPipe
 			}
 			calls = append(calls, fmt.Sprint(host, " ", limit, " ", delay))
 			return func() { calls = append(calls, "end") }, nil
-		})
+		}
+		c, _ := inMemory(Options{Polite: true, PerHost: 3, Limiter: limiter}, withRobots("User-agent: *\nCrawl-delay: 2", takes(0)))
 		get(t, c, "http://h.test/")
 		get(t, c, "http://localhost/") // its robots.txt has neither a limit nor a delay
 		get(t, c, "http://localhost/")
 		assert.Equal(t, []string{"h.test 3 0s", "end", "h.test 3 2s", "end", "localhost 0 2s", "end", "localhost 0 2s", "end"}, calls)
-		assert.Zero(t, time.Since(server.began), "the client kept the delay as well")
 
 		err := get(t, c, "http://broken.test/").Err
 		require.ErrorIs(t, err, io.ErrClosedPipe)
-		assert.NotErrorIs(t, err, ErrBarred, "the site was never asked")
+		assert.NotErrorIs(t, err, errNoRobots, "the site was never asked")
+	})
+}
+
+func TestRetryAfterPastTheLimitEndsRequestsToThatHost(t *testing.T) {
+	for _, polite := range []bool{true, false} {
+		synctest.Test(t, func(t *testing.T) {
+			c, server := inMemory(Options{Polite: polite, PerHost: 2, Retries: 2}, withRobots("", func(w http.ResponseWriter, req *http.Request) {
+				if req.URL.Path == "/busy" {
+					time.Sleep(time.Second)
+					answer(w, 429, "", "Retry-After", "120")
+				}
+			}))
+			sent := 0
+			for _, r := range getAtOnce(t, c, "http://h.test/busy", 200) {
+				require.ErrorIs(t, r.Err, ErrRetryLater)
+				require.ErrorContains(t, r.Err, "h.test answered 429 Too Many Requests with a Retry-After of 2m0s")
+				assert.True(t, Temporary(r.Err))
+				if !r.Sent.IsZero() {
+					sent++
+				}
+			}
+			assert.Equal(t, 2, sent, "only those that were in flight")
+			assert.Equal(t, time.Second, time.Since(server.began))
+			require.ErrorIs(t, get(t, c, "https://h.test:81/").Err, ErrRetryLater)
+			require.NoError(t, get(t, c, "http://other.test/").Err)
+			time.Sleep(2 * time.Minute)
+			require.NoError(t, get(t, c, "http://h.test/").Err)
+		})
+	}
+}
+
+func TestAShortRetryAfterDoesNotLiftARefusal(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var h host
+		h.postpone(2*time.Minute, ErrRetryLater)
+		time.Sleep(90 * time.Second)
+		h.postpone(time.Minute, nil)
+		_, err := h.timeLeft()
+		assert.ErrorIs(t, err, ErrRetryLater)
 	})
 }
