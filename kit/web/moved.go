@@ -13,7 +13,7 @@ var (
 	Resolve      = weburl.Resolve
 	Site         = weburl.Site
 	ParseTyped   = weburl.ParseTyped
-	IsLoopback   = weburl.IsLoopback
+	IsLoopback   = func(name string) bool { return weburl.IsLoopback(name) || name == "::1" }
 	KeepsSecrets = weburl.SharesCredentials
 	ErrLinkLimit = weburl.ErrLinkLimit
 )
