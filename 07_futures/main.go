@@ -22,7 +22,7 @@ func crawl(ctx context.Context, job *lesson.Job) {
 	queue := requestqueue.New[web.Page](ctx, requestqueue.Options{
 		Workers: job.Workers,
 		Fetch:   func(ctx context.Context, req web.Request) *web.Response { return job.Fetch(ctx, req.URL) },
-		Discard: true, // the callback is a page's last stop
+		Discard: true, // the callback saves each page, so keep no results
 	})
 	defer queue.Cancel()
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"go/build"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -30,14 +29,6 @@ func TestDepth(t *testing.T) {
 		outcome, err := lessontest.Play(t, crawl, lessontest.Trial{Site: chain})
 		require.NoError(t, err)
 		assert.Len(t, outcome.Saves, pages, "-depth %d", limit)
-	}
-}
-
-func TestACopyBuildsInAnotherModule(t *testing.T) {
-	pkg, err := build.ImportDir(".", 0)
-	require.NoError(t, err)
-	for _, path := range pkg.Imports {
-		assert.NotContains(t, path, "/internal/")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/spiderlab/kit/web"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // Options configure a [Queue]. The zero value is ready to use.
@@ -31,8 +32,8 @@ type Options struct {
 	Fetch func(ctx context.Context, req web.Request) *web.Response
 }
 
-// withDefaults fills in o. hangUp closes the idle connections of its Fetch.
-func (o Options) withDefaults() (_ Options, hangUp func()) {
+// withDefaults fills in o. closeIdle closes the idle connections of its Fetch.
+func (o Options) withDefaults() (_ Options, closeIdle func()) {
 	if o.Workers < 0 {
 		panic("requestqueue: Options.Workers is negative")
 	}
@@ -46,7 +47,7 @@ func (o Options) withDefaults() (_ Options, hangUp func()) {
 	}
 	client := web.NewClient(settings)
 	o.Fetch = func(ctx context.Context, req web.Request) *web.Response {
-		req, err := asTyped(req)
+		req, err := normalize(req)
 		if err != nil {
 			return &web.Response{Err: err}
 		}
@@ -56,10 +57,10 @@ func (o Options) withDefaults() (_ Options, hangUp func()) {
 	return o, client.Close
 }
 
-// asTyped cleans up a request as people write it. A login moves from the URL to
+// normalize cleans up a request as people write it. A login moves from the URL to
 // the header, where it holds for this request and no other.
-func asTyped(req web.Request) (web.Request, error) {
-	url, login, err := web.ParseTyped(req.URL)
+func normalize(req web.Request) (web.Request, error) {
+	url, login, err := weburl.ParseTyped(req.URL)
 	header := http.Header{}
 	maps.Copy(header, req.Header)
 	login.Sign(header)

@@ -11,11 +11,11 @@ import (
 // use. It has goroutines only while requests are pending, and takes more
 // requests after [Queue.Wait].
 type Queue[T any] struct {
-	ctx     context.Context
-	cancel  context.CancelFunc
-	options Options
-	hangUp  func() // closes idle connections
-	crew    crew
+	ctx       context.Context
+	cancel    context.CancelFunc
+	options   Options
+	closeIdle func()   // closes idle connections
+	roles     sync.Map // by goroutine ID; see spawn
 
 	mu       sync.Mutex // guards the fields below; never held while a user's code runs
 	canStart sync.Cond  // wakes workers
@@ -26,12 +26,12 @@ type Queue[T any] struct {
 	resolved []*Future[T] // parsed, and waiting for their callback
 	kept     []*Future[T] // for Completed, in the order added
 
-	added, started, finished int // requests that have come so far; finished is after the callback
+	added, started, finished int // counts of requests; one is finished after its callback
 	wanted                   int // the highest number of a future that someone waits for
 
-	workers int   // goroutines that fetch and parse
-	calling bool  // whether the callback goroutine exists
-	crash   error // of the first callback that did not return
+	workers     int   // goroutines that fetch and parse
+	calling     bool  // whether the callback goroutine exists
+	callbackErr error // from the first callback that panicked or called Goexit
 }
 
 // New returns an empty queue, which is cancelled when ctx is. Call
@@ -39,7 +39,7 @@ type Queue[T any] struct {
 func New[T any](ctx context.Context, options Options) *Queue[T] {
 	q := &Queue[T]{}
 	q.ctx, q.cancel = context.WithCancel(ctx)
-	q.options, q.hangUp = options.withDefaults()
+	q.options, q.closeIdle = options.withDefaults()
 	q.canStart.L, q.canCall.L, q.idle.L = &q.mu, &q.mu, &q.mu
 	return q
 }
@@ -76,11 +76,11 @@ func (q *Queue[T]) Add(req Request[T]) *Future[T] {
 	q.canStart.Signal()
 	if q.workers < q.options.Workers {
 		q.workers++
-		q.crew.start(worker, q.work)
+		q.spawn(runsRequests, q.work)
 	}
 	if !q.calling {
 		q.calling = true
-		q.crew.start(caller, q.callBack)
+		q.spawn(runsCallbacks, q.runCallbacks)
 	}
 	return f
 }
@@ -89,8 +89,8 @@ func (q *Queue[T]) Add(req Request[T]) *Future[T] {
 func (q *Queue[T]) work() {
 	for f := q.nextRequest(); f != nil; f = q.nextRequest() {
 		result := &Result[T]{Request: f.request}
-		protect(
-			func() error { return result.fill(q.ctx, q.options.Fetch) },
+		userCode.Call(
+			func() error { return result.fetchAndParse(q.ctx, q.options.Fetch) },
 			func(err error) { result.Err = err; q.resolve(f, result) },
 		)
 	}
@@ -132,12 +132,12 @@ func (q *Queue[T]) resolve(f *Future[T], result *Result[T]) {
 	q.canCall.Signal()
 }
 
-// callBack is the callback goroutine's loop.
-func (q *Queue[T]) callBack() {
+// runCallbacks is the callback goroutine's loop.
+func (q *Queue[T]) runCallbacks() {
 	for f := q.nextResult(); f != nil; f = q.nextResult() {
-		protect(
+		userCode.Call(
 			func() error { f.request.Callback(*f.result); return nil },
-			func(err error) { q.called(f, err) },
+			func(err error) { q.afterCallback(f, err) },
 		)
 	}
 }
@@ -158,18 +158,18 @@ func (q *Queue[T]) nextResult() *Future[T] {
 	return nil
 }
 
-// called ends a request after its callback. What that added is counted by now,
-// so the queue cannot look finished too early.
-func (q *Queue[T]) called(f *Future[T], err error) {
+// afterCallback finishes a request. The requests that its callback added are
+// counted by now, so the queue cannot look finished too early.
+func (q *Queue[T]) afterCallback(f *Future[T], err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if err != nil && q.crash == nil {
-		q.crash = fmt.Errorf("the callback of request %d %q: %w", f.number, f.result.URL, err)
+	if err != nil && q.callbackErr == nil {
+		q.callbackErr = fmt.Errorf("the callback of request %d %q: %w", f.number, f.result.URL, err)
 	}
 	q.finish()
 }
 
-// finish counts a request as over. The caller holds q.mu.
+// finish counts a request as finished. The caller holds q.mu.
 func (q *Queue[T]) finish() {
 	q.finished++
 	q.canStart.Signal() // there is room for one more
@@ -182,7 +182,9 @@ func (q *Queue[T]) finish() {
 // Done returns a channel that is closed once the result exists, for a select.
 func (f *Future[T]) Done() <-chan struct{} {
 	q := f.queue
-	q.crew.forbid(worker, "a parse step cannot wait for a future of its own queue")
+	if q.calledFrom(runsRequests) {
+		panic("requestqueue: a parse step cannot wait for a future of its own queue")
+	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if f.number > max(q.started, q.wanted) {
@@ -226,21 +228,23 @@ func (q *Queue[T]) Completed() []Result[T] {
 // panicked, and wraps [ErrCanceled] if the queue was cancelled. A request's own
 // failure is in its result alone.
 func (q *Queue[T]) Wait() error {
-	q.crew.forbid(worker|caller, "a callback or parse step cannot wait for its own queue")
-	defer q.hangUp()
+	if q.calledFrom(runsRequests) || q.calledFrom(runsCallbacks) {
+		panic("requestqueue: a callback or parse step cannot wait for its own queue")
+	}
+	defer q.closeIdle()
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for q.workers > 0 || q.calling {
 		q.idle.Wait()
 	}
-	return errors.Join(q.crash, canceled(q.ctx))
+	return errors.Join(q.callbackErr, canceled(q.ctx))
 }
 
 // Cancel cuts off the requests that are running and starts no more. They fail
 // with [ErrCanceled], and their callbacks still run: [Queue.Wait] waits for that.
 func (q *Queue[T]) Cancel() {
 	q.cancel()
-	q.hangUp()
+	q.closeIdle()
 }
 
 // pop removes a list's first future, and clears its slot so that it can be freed.

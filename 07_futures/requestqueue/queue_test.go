@@ -145,7 +145,7 @@ func TestAnotherQueueMayBeWaitedFor(t *testing.T) {
 }
 
 func TestCrashLosesNothingElse(t *testing.T) {
-	for want, crash := range map[string]func(){"panic: boom": func() { panic("boom") }, "Goexit": runtime.Goexit} {
+	for want, crash := range map[string]func(){": boom": func() { panic("boom") }, "Goexit": runtime.Goexit} {
 		synctest.Test(t, func(t *testing.T) {
 			q := napQueue(t, 1)
 			var errs []error

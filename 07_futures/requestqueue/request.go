@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/spiderlab/kit/web"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // A Request says what to fetch, and what to do with the answer. Only URL is
@@ -23,7 +24,7 @@ type Request[T any] struct {
 	// Parse runs in a worker, unless the fetch failed. It may keep resp.
 	Parse func(resp *web.Response) (T, error)
 
-	// Callback runs afterwards, on failure too, and never beside another.
+	// Callback runs afterwards, on failure too, and never at the same time as another.
 	Callback func(Result[T])
 
 	err error // why Follow could make no URL
@@ -35,7 +36,7 @@ func (r Request[T]) clone() Request[T] {
 	return r
 }
 
-func (r Request[T]) plain() web.Request {
+func (r Request[T]) webRequest() web.Request {
 	return web.Request{Method: r.Method, URL: r.URL, Header: r.Header, Body: r.Body}
 }
 
@@ -53,7 +54,7 @@ type Result[T any] struct {
 // request that was cut off or never started because its queue was cancelled.
 var ErrCanceled = errors.New("the queue was cancelled")
 
-// canceled returns nil while ctx lasts.
+// canceled returns nil until ctx is cancelled, and then an error that wraps [ErrCanceled].
 func canceled(ctx context.Context) error {
 	if ctx.Err() == nil {
 		return nil
@@ -61,12 +62,12 @@ func canceled(ctx context.Context) error {
 	return fmt.Errorf("%w: %w", ErrCanceled, context.Cause(ctx))
 }
 
-// fill fetches and parses r.Request, and returns what belongs in r.Err.
-func (r *Result[T]) fill(ctx context.Context, fetch func(context.Context, web.Request) *web.Response) (err error) {
+// fetchAndParse fetches and parses r.Request, and returns what belongs in r.Err.
+func (r *Result[T]) fetchAndParse(ctx context.Context, fetch func(context.Context, web.Request) *web.Response) (err error) {
 	if err := cmp.Or(canceled(ctx), r.Request.err); err != nil {
 		return err
 	}
-	resp := fetch(ctx, r.Request.plain())
+	resp := fetch(ctx, r.Request.webRequest())
 	r.URL, r.Status = resp.URL, resp.Status
 	if resp.Err != nil {
 		r.ErrBody = resp.Body
@@ -88,11 +89,11 @@ func (r Result[T]) Follow(link string) Request[T] {
 		next.err = errors.New("the link is empty") // it would lead to this page, again and again
 		return next
 	}
-	if next.URL, next.err = web.Resolve(r.URL, link); next.err != nil {
+	if next.URL, next.err = weburl.Resolve(r.URL, link); next.err != nil {
 		next.err = fmt.Errorf("a link from %s: %w", r.URL, next.err)
 		return next
 	}
-	if first, err := asTyped(r.Request.plain()); err == nil && web.KeepsSecrets(first.URL, next.URL) {
+	if first, err := normalize(r.Request.webRequest()); err == nil && weburl.SharesCredentials(first.URL, next.URL) {
 		next.Header = first.Header
 	}
 	return next

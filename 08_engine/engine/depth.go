@@ -30,7 +30,8 @@ type link[Item any] struct {
 func (d *depths[Item]) add(from, t *task[Item]) (fresh bool) {
 	key := t.key()
 	n := d.nodes[key]
-	if fresh = n == nil || t.Repeat; fresh {
+	fresh = n == nil || t.Repeat
+	if fresh {
 		n = &node[Item]{depth: math.MaxInt, task: t}
 		d.held++
 		if !t.Repeat {
@@ -55,7 +56,7 @@ func (d *depths[Item]) add(from, t *task[Item]) (fresh bool) {
 	return fresh
 }
 
-// lower moves a node closer to the start, and passes the news on.
+// lower moves a node closer to the start, and with it the nodes that it leads to.
 func (d *depths[Item]) lower(first *node[Item], depth int) {
 	first.depth = depth
 	for moved := []*node[Item]{first}; len(moved) > 0; moved = moved[1:] {

@@ -2,88 +2,91 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"example.com/spiderlab/kit/web"
+	"example.com/spiderlab/kit/web/weburl"
 )
-
-const maxRedirects = 20
 
 // A download is what the downloader made of a task.
 type download[Item any] struct {
 	task     *task[Item]
 	response *web.Response // nil if there is none
-	again    *task[Item]   // to schedule in the task's place
-	wanted   bool          // the response is for the task's callback
-	tally    tally
+	next     *task[Item]   // a retry or a redirect, to schedule in the task's place
+	wanted   bool          // the response goes to the task's callback
+	failure  *Failure      // nil unless there is one to report
 }
 
-func (d *download[Item]) retry() bool { return d.again != nil && d.again.Retried > d.task.Retried }
+func (d *download[Item]) isRetry() bool { return d.next != nil && d.next.Retried > d.task.Retried }
 
 // download is the downloader's work.
 func (e *engine[Item]) download(ctx context.Context, t *task[Item], out chan<- download[Item]) {
 	d := download[Item]{task: t}
-	var refusal error
-	protect(func() error {
+	var err error
+	userCode.Call(func() error {
 		outcome := e.Download(ctx, t.Request)
-		if d.response = outcome.Response; outcome.Next != nil {
-			d.again, refusal = e.successor(t, *outcome.Next)
+		if outcome.Next != nil {
+			d.next, err = e.nextTask(t, *outcome.Next)
 		}
+		d.response = outcome.Response
 		return nil
-	}, func(bug error) {
-		e.judge(ctx, &d, bug, refusal)
+	}, func(panicked error) {
+		switch r := d.response; {
+		case panicked != nil:
+			d.failure = &Failure{URL: t.URL, Step: "middleware", Err: panicked, fatal: true}
+		case err != nil:
+			d.failure = &Failure{URL: t.URL, Step: "download", Err: err, fatal: t.start}
+		case d.next != nil: // rescheduled
+		case r == nil, r.Err != nil && ctx.Err() != nil: // dropped or cancelled, which is no failure
+		case r.Err != nil && !e.SeeFailures:
+			d.failure = &Failure{URL: t.URL, Step: "download", Err: r.Err, fatal: t.start}
+		default:
+			d.wanted = true
+		}
 		out <- d
 	})
 }
 
-// judge counts a download, and decides whether its callback gets it.
-func (e *engine[Item]) judge(ctx context.Context, d *download[Item], bug, refusal error) {
-	t, counts := d.task, &d.tally.downloader
-	counts.Requests++
-	switch r := d.response; {
-	case bug != nil:
-		counts.Failed++
-		d.tally.fail(t.URL, "middleware", bug, true)
-	case refusal != nil:
-		counts.Failed++
-		d.tally.fail(t.URL, "download", refusal, t.start)
-	case d.retry():
-		counts.Retries++
-	case d.again != nil:
-		counts.Redirects++
-	case r == nil, r.Err != nil && ctx.Err() != nil: // dropped or cut off, which is not to fail
-	case r.Err != nil:
-		counts.Failed++
-		if d.wanted = e.SeeFailures; !d.wanted {
-			d.tally.fail(t.URL, "download", r.Err, t.start)
-		}
-	default:
-		counts.Bytes += len(r.Body)
-		d.wanted = true
-	}
-}
-
-// successor returns the task that takes t's place: a retry if next is the same
+// nextTask returns the task that takes t's place: a retry if req is the same
 // request, and otherwise a redirect, which must pass the filters.
-func (e *engine[Item]) successor(t *task[Item], next Request) (_ *task[Item], err error) {
-	if next.URL, err = web.Resolve(t.URL, next.URL); err != nil {
+func (e *engine[Item]) nextTask(t *task[Item], req Request) (_ *task[Item], err error) {
+	if req.URL, err = weburl.Resolve(t.URL, req.URL); err != nil {
 		return nil, err
 	}
-	again := *t
-	if again.Request = next; next.key() == t.key() && len(next.Via) == len(t.Via) {
-		again.Retried = t.Retried + 1
-		return &again, nil
+	next := *t
+	next.Request = req
+	if req.key() == t.key() && len(req.Via) == len(t.Via) {
+		next.Retried = t.Retried + 1
+		return &next, nil
 	}
-	again.Retried, again.SameDepth, again.Via = 0, true, append(slices.Clip(t.Via), t.URL)
+	next.Retried, next.SameDepth, next.Via = 0, true, append(slices.Clip(t.Via), t.URL)
 	// A site may send us off for a cookie and back again, which is no duplicate.
-	again.Repeat = next.Repeat || slices.Contains(again.Via, next.URL)
-	switch {
-	case len(again.Via) > maxRedirects:
-		return nil, errors.New("too many redirects")
-	case !t.start && !e.allows(t.URL, next):
-		return nil, fmt.Errorf("it redirects to %s, which is off the site or filtered out", next.URL)
+	next.Repeat = req.Repeat || slices.Contains(next.Via, req.URL)
+	if err := web.CheckRedirect(next.Via, req.URL); err != nil {
+		return nil, err
 	}
-	return &again, nil
+	if !t.start && !e.allows(t.URL, req) {
+		return nil, fmt.Errorf("it redirects to %s, which is off the site or filtered out", req.URL)
+	}
+	return &next, nil
+}
+
+// countDownload adds a download to the result.
+func (e *engine[Item]) countDownload(d download[Item]) {
+	counts := &e.result.Downloader
+	counts.Requests++
+	switch {
+	case d.failure != nil:
+		counts.Failed++
+		e.fail(*d.failure)
+	case d.isRetry():
+		counts.Retries++
+	case d.next != nil:
+		counts.Redirects++
+	case d.wanted && d.response.Err != nil:
+		counts.Failed++
+	case d.wanted:
+		counts.Bytes += len(d.response.Body)
+	}
 }

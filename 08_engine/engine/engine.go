@@ -14,6 +14,8 @@ package engine
 import (
 	"context"
 	"sync"
+
+	"example.com/spiderlab/internal/guard"
 )
 
 // An engine is one run of a spider. Only the loop touches its scheduler and
@@ -24,8 +26,11 @@ type engine[Item any] struct {
 	scheduler    *scheduler[Item]
 	toStores     chan<- Item
 	result       Result
-	spare        sync.Pool // see Page.recycle
+	taskLists    sync.Pool // see Page.recycle
 }
+
+// userCode runs the spider's own functions, and turns their panics into errors.
+const userCode guard.Library = "example.com/spiderlab/08_engine/engine"
 
 // run crawls until every component is idle. Once ctx is cancelled it starts no
 // download, but sees each page that has arrived through to the end.
@@ -60,13 +65,13 @@ func (e *engine[Item]) run(ctx context.Context) {
 		case d := <-downloaded:
 			downloading--
 			e.scheduler.finish(d)
-			e.count(d.tally)
+			e.countDownload(d)
 			if d.wanted {
 				behind++
 				toSpider <- d
 			}
 		case page := <-parsed:
-			e.count(page.tally)
+			e.countPage(page)
 			e.scheduler.follow(page.task, page.tasks)
 			page.recycle()
 			if len(page.items) > 0 {
@@ -74,13 +79,13 @@ func (e *engine[Item]) run(ctx context.Context) {
 			} else {
 				behind--
 			}
-		case tally := <-processed:
+		case page := <-processed:
 			behind--
-			e.count(tally)
+			e.countItems(page)
 		case <-e.scheduler.alarm():
 			e.scheduler.wake()
 		case <-cancelled:
-			cancelled = nil // a closed channel is always ready: hear it once
+			cancelled = nil // a closed channel is always ready: receive from it only once
 		}
 	}
 	close(toDownloader)
@@ -89,12 +94,12 @@ func (e *engine[Item]) run(ctx context.Context) {
 	components.Wait()
 }
 
-// start runs a component on n goroutines, until its input is closed. The loop's
-// counts rest on work: it sends exactly one value, however the user's code ends.
+// start runs a component on n goroutines, until its input is closed. The loop
+// counts on work to send exactly one value, however the user's code ends.
 func start[In, Out any](wg *sync.WaitGroup, n, room int, work func(In, chan<- Out)) (chan<- In, <-chan Out) {
 	in, out := make(chan In, room), make(chan Out, room)
 	for range n {
-		persist(wg, func() {
+		guard.Restart(wg.Go, func() {
 			for v := range in {
 				work(v, out)
 			}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"example.com/spiderlab/kit/web"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // A Filter reports whether a link or a redirect may be followed. Its request
@@ -38,17 +38,17 @@ const anywhere = "*"
 func newSites(start []Request, more []string) (sites, error) {
 	set := sites{}
 	for _, req := range start {
-		set[web.Site(req.URL)] = true
+		set[weburl.Site(req.URL)] = true
 	}
 	for i, typed := range more {
-		url, _, err := web.ParseTyped(typed)
+		url, _, err := weburl.ParseTyped(typed)
 		if err != nil {
 			return nil, fmt.Errorf("site %d: %w", i+1, err)
 		}
-		if site := web.Site(url); site != anywhere && site[0] == '*' {
+		if site := weburl.Site(url); site != anywhere && site[0] == '*' {
 			return nil, fmt.Errorf("site %s: for a pattern, give the site %q and an Allow filter", site, anywhere)
 		}
-		set[web.Site(url)] = true
+		set[weburl.Site(url)] = true
 	}
 	return set, nil
 }
@@ -56,7 +56,7 @@ func newSites(start []Request, more []string) (sites, error) {
 // allows reports whether the page at from may lead to req. A page may always
 // lead to its own site, so that a start URL may redirect to another.
 func (e *engine[Item]) allows(from string, req Request) bool {
-	site := web.Site(req.URL)
-	onSite := site == web.Site(from) || e.sites[site] || e.sites[anywhere]
+	site := weburl.Site(req.URL)
+	onSite := site == weburl.Site(from) || e.sites[site] || e.sites[anywhere]
 	return onSite && !slices.ContainsFunc(e.Filters, func(passes Filter) bool { return !passes(req) })
 }

@@ -2,41 +2,34 @@ package engine
 
 import (
 	"cmp"
-	"net/url"
 	"time"
 
 	"example.com/spiderlab/kit/web"
 )
 
-const (
-	defaultPerHost = 8
-	maxThrottle    = time.Minute
-)
+const maxThrottle = time.Minute
 
-// A host holds the requests that wait for one site, and that site's limits.
+// A host holds the requests that wait for one host, and its limits.
 type host[Item any] struct {
 	tasks         queue[*task[Item]]
 	active, limit int
-	probing       bool          // it has a delay and has yet to answer
+	probing       bool          // it has a delay and has not answered yet; see full
 	delay         time.Duration // between two starts
 	started       time.Time     // the last start
-	wakes         time.Time     // the last alarm set for it
-	place         int           // among the ready hosts, or -1
+	alarmAt       time.Time     // when its last alarm was set to ring
+	index         int           // among the ready hosts, or -1
 }
 
 func (s *scheduler[Item]) host(t *task[Item]) *host[Item] {
-	site, spider := web.Site(t.URL), s.spider
-	h := s.hosts[site]
+	name, defaultLimit := web.HostLimit(t.URL, web.DefaultPerHost) // 0 on loopback
+	h, spider := s.hosts[name], s.spider
 	if h == nil {
 		h = &host[Item]{
-			tasks: queue[*task[Item]]{compare: byUrgency[Item]}, place: -1,
-			limit: cmp.Or(spider.PerHost, defaultPerHost), delay: spider.Delay,
+			tasks: queue[*task[Item]]{compare: byPriority[Item]}, index: -1,
+			limit: cmp.Or(spider.PerHost, defaultLimit, spider.Workers), delay: spider.Delay,
 			probing: spider.Delay > 0 || spider.Throttle > 0,
 		}
-		if spider.PerHost == 0 && web.IsLoopback((&url.URL{Host: site}).Hostname()) {
-			h.limit = spider.Workers
-		}
-		s.hosts[site] = h
+		s.hosts[name] = h
 	}
 	return h
 }
@@ -46,7 +39,8 @@ func (s *scheduler[Item]) host(t *task[Item]) *host[Item] {
 // robots.txt, and then all go out together.
 func (h *host[Item]) full() bool { return h.active >= h.limit || h.probing && h.active > 0 }
 
-// adapt learns from an answer. If answers take a time L, then a request every
+// adapt adjusts the delay after an answer.
+// If answers take a time L, then a request every
 // L/n keeps n in flight (Little's law). The delay rises to that at once, falls
 // only halfway, and does not fall for a failure, as errors are often quick.
 func (h *host[Item]) adapt(r *web.Response, least time.Duration, n float64) {

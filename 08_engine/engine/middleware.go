@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
@@ -29,9 +28,11 @@ type Middleware func(ctx context.Context, req Request, next Download) Outcome
 // chain returns the downloader's layers as one: retries, redirects, the
 // spider's own middleware, and the client with its robots.txt and cookies.
 func (s *Spider[Item]) chain(client *web.Client) Download {
-	download, layers := s.Download, append([]Middleware{isolate}, s.Middleware...)
+	download, layers := s.Download, append([]Middleware{ownHeader}, s.Middleware...)
 	if download == nil {
-		download = func(ctx context.Context, req Request) Outcome { return Outcome{Response: client.Do(ctx, req.wire())} }
+		download = func(ctx context.Context, req Request) Outcome {
+			return Outcome{Response: client.Do(ctx, req.webRequest())}
+		}
 		layers = append([]Middleware{retry(*s.Retries), redirect}, layers...)
 	}
 	for _, layer := range slices.Backward(layers) {
@@ -46,7 +47,7 @@ func retry(retries int) Middleware {
 	return func(ctx context.Context, req Request, next Download) Outcome {
 		out := next(ctx, req)
 		if out.Response != nil && out.Next == nil && req.Retried < retries {
-			if wait, ok := out.Response.RetryWait(req.wire(), req.Retried); ok {
+			if wait, ok := out.Response.RetryWait(req.webRequest(), req.Retried); ok {
 				req.Priority--
 				req.NotBefore = time.Now().Add(wait)
 				out.Next = &req
@@ -61,24 +62,24 @@ func retry(retries int) Middleware {
 func redirect(ctx context.Context, req Request, next Download) Outcome {
 	out := next(ctx, req)
 	r := out.Response
-	if r == nil || out.Next != nil || r.Status/100 != 3 {
+	if r == nil || out.Next != nil || r.Err != nil || !r.IsRedirect() {
 		return out
 	}
-	if to, ok := r.Redirect(req.wire()); ok {
-		req.Via = append(slices.Clip(req.Via), req.URL) // so a redirect to itself is no retry
-		req.Method, req.URL, req.Header, req.Body = to.Method, to.URL, to.Header, to.Body
-		req.Priority++
-		out.Next = &req
-	} else if r.Err == nil && r.Status != http.StatusNotModified {
-		r.Err = errors.New("a redirect that leads to no http or https URL")
+	to, err := r.NextHop(req.webRequest(), req.Via)
+	if err != nil {
+		r.Err = err
+		return out
 	}
-	return out
+	req.Via = append(slices.Clip(req.Via), req.URL) // so a redirect to itself is no retry
+	req.Method, req.URL, req.Header, req.Body = to.Method, to.URL, to.Header, to.Body
+	req.Priority++
+	return Outcome{Response: r, Next: &req}
 }
 
-// isolate gives the layers below it a header of their own, so that what they
+// ownHeader gives the layers below it a header of their own, so that what they
 // add for one host does not follow a redirect to another. It also completes
-// an answer that they made up.
-func isolate(ctx context.Context, req Request, next Download) Outcome {
+// a response that they made without a URL.
+func ownHeader(ctx context.Context, req Request, next Download) Outcome {
 	header := http.Header{}
 	for name, values := range req.Header {
 		header[http.CanonicalHeaderKey(name)] = slices.Clone(values)

@@ -14,6 +14,7 @@ import (
 
 	"example.com/spiderlab/08_engine/engine"
 	"example.com/spiderlab/kit/web"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 func TestRetriesWaitBehindOtherWork(t *testing.T) {
@@ -55,7 +56,7 @@ func TestRedirects(t *testing.T) {
 		w.run(spider{Report: func(f engine.Failure) { failures[f.URL] = f.Err.Error() }})
 		assert.Equal(t, []string{a + "/", a + "/new"}, w.items)
 		assert.Equal(t, map[string]string{
-			a + "/loop": "too many redirects",
+			a + "/loop": "too many redirects: a loop leads back to " + a + "/loop",
 			a + "/away": "it redirects to http://b.test/, which is off the site or filtered out",
 			a + "/mail": "a redirect that leads to no http or https URL",
 		}, failures)
@@ -86,7 +87,7 @@ func TestAStartMayMoveButItsSecretsStay(t *testing.T) {
 		}
 		w.links(b+"/", "/more", c)
 		key := func(ctx context.Context, req engine.Request, next engine.Download) engine.Outcome {
-			if web.Site(req.URL) == "a.test" {
+			if weburl.Site(req.URL) == "a.test" {
 				req.Header.Set("Api-Key", "1")
 			}
 			return next(ctx, req)

@@ -7,6 +7,7 @@ import (
 
 	"example.com/spiderlab/08_engine/engine/dom"
 	"example.com/spiderlab/kit/web"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // A Callback reads a page, and yields items and requests through it. Several
@@ -17,7 +18,7 @@ import (
 // yielded by then still counts.
 type Callback[Item any] func(page *Page[Item]) error
 
-// A Page is a response in the hands of a callback. It is for that callback's
+// A Page is the response that a callback reads. It is for that callback's
 // goroutine alone, until the callback returns.
 type Page[Item any] struct {
 	*web.Response
@@ -28,40 +29,48 @@ type Page[Item any] struct {
 	doc     dom.Selection                    // once a selector has needed it
 	resolve func(ref string) (string, error) // once a link has needed it
 
-	tasks []task[Item]
-	items []Item
-	tally tally
+	tasks    []task[Item]
+	filtered int // requests that may not be followed
+	items    []Item
+	err      error   // from the callback
+	itemErrs []error // from the stages, one for each item that entered them
 }
 
 // parse is the spider's work: it runs a response's callback.
 func (e *engine[Item]) parse(d download[Item], out chan<- *Page[Item]) {
 	p := &Page[Item]{Response: d.response, Request: d.task.Request, engine: e, task: d.task}
-	if spare, ok := e.spare.Get().(*[]task[Item]); ok {
-		p.tasks = *spare
+	if list, ok := e.taskLists.Get().(*[]task[Item]); ok {
+		p.tasks = *list
 	}
-	p.tally.spider.Pages++
-	protect(func() error { return d.task.callback(p) }, func(err error) {
-		if err != nil {
-			p.tally.spider.Errors++
-			p.tally.fail(d.response.URL, "callback", err, true)
-		}
+	userCode.Call(func() error { return d.task.callback(p) }, func(err error) {
+		p.err = err
 		out <- p
 	})
+}
+
+// countPage adds what a callback did to the result.
+func (e *engine[Item]) countPage(p *Page[Item]) {
+	counts := &e.result.Spider
+	counts.Pages++
+	counts.Items += len(p.items)
+	counts.Requests += len(p.tasks) + p.filtered
+	counts.Filtered += p.filtered
+	if p.err != nil {
+		counts.Errors++
+		e.fail(Failure{URL: p.URL, Step: "callback", Err: p.err, fatal: true})
+	}
 }
 
 // recycle lets another page use p's list of tasks. Most links are duplicates,
 // and so cost no allocation.
 func (p *Page[Item]) recycle() {
 	clear(p.tasks)
-	p.engine.spare.Put(new(p.tasks[:0]))
+	p.engine.taskLists.Put(new(p.tasks[:0]))
 	p.tasks = nil
 }
 
 // Yield sends an item to the pipeline.
-func (p *Page[Item]) Yield(item Item) {
-	p.tally.spider.Items++
-	p.items = append(p.items, item)
-}
+func (p *Page[Item]) Yield(item Item) { p.items = append(p.items, item) }
 
 // Follow asks for the page that a link leads to. An empty href is no link.
 func (p *Page[Item]) Follow(href string, callback Callback[Item]) {
@@ -75,14 +84,13 @@ func (p *Page[Item]) Send(req Request, callback Callback[Item]) {
 	if callback == nil {
 		panic("a request needs a callback")
 	}
-	p.tally.spider.Requests++
 	var err error
 	req.Method, req.Retried, req.Via = strings.ToUpper(req.Method), 0, nil
-	if req.URL, err = p.Resolve(req.URL); errors.Is(err, web.ErrLinkLimit) {
-		panic(err) // fail the page, rather than lose its links unseen
+	if req.URL, err = p.Resolve(req.URL); errors.Is(err, weburl.ErrLinkLimit) {
+		panic(err) // fail the page, rather than drop its links silently
 	}
 	if err != nil || !p.engine.allows(p.URL, req) {
-		p.tally.spider.Filtered++
+		p.filtered++
 		return
 	}
 	req.Header, req.Body = req.Header.Clone(), bytes.Clone(req.Body) // the callback may go on to change its own

@@ -30,31 +30,35 @@ const (
 )
 
 // process is the pipeline's work: it takes a page's items through the stages.
-func (e *engine[Item]) process(page *Page[Item], out chan<- tally) {
-	var t tally
-	defer func() { out <- t }()
+func (e *engine[Item]) process(page *Page[Item], out chan<- *Page[Item]) {
+	defer func() { out <- page }()
 	for _, item := range page.items {
-		protect(func() (err error) {
+		userCode.Call(func() (err error) {
 			for _, stage := range e.Stages {
 				if item, err = stage(item); err != nil {
-					break
+					return err
 				}
 			}
-			return err
-		}, func(err error) {
-			switch {
-			case errors.Is(err, ErrDrop):
-				t.pipeline.Dropped++
-			case err != nil:
-				t.pipeline.Errors++
-				t.fail(page.URL, "stage", err, true)
-			default:
-				t.pipeline.Passed++
-				if len(e.Stores) > 0 {
-					e.toStores <- item // blocks while the stores are behind
-				}
+			if len(e.Stores) > 0 {
+				e.toStores <- item // blocks while the stores are behind
 			}
-		})
+			return nil
+		}, func(err error) { page.itemErrs = append(page.itemErrs, err) })
+	}
+}
+
+// countItems adds what the stages did with a page's items to the result.
+func (e *engine[Item]) countItems(page *Page[Item]) {
+	for _, err := range page.itemErrs {
+		switch counts := &e.result.Pipeline; {
+		case err == nil:
+			counts.Passed++
+		case errors.Is(err, ErrDrop):
+			counts.Dropped++
+		default:
+			counts.Errors++
+			e.fail(Failure{URL: page.URL, Step: "stage", Err: err, fatal: true})
+		}
 	}
 }
 
@@ -70,7 +74,7 @@ func startStores[Item any](stores []Store[Item], stop func(error)) (_ chan<- Ite
 			batch := gather(first, items)
 			taken := len(batch)
 			for _, store := range stores { // one that fails must not cost the others their items
-				if err := try(func() error { return store.Write(batch) }); err != nil {
+				if err := userCode.Try(func() error { return store.Write(batch) }); err != nil {
 					taken = 0
 					if failure == nil {
 						failure = fmt.Errorf("storing items: %w", err)
@@ -107,7 +111,7 @@ func gather[Item any](first Item, items <-chan Item) []Item {
 
 func closeAll[Item any](stores []Store[Item], complete bool) (err error) {
 	for _, store := range stores {
-		err = errors.Join(err, try(func() error { return store.Close(complete) }))
+		err = errors.Join(err, userCode.Try(func() error { return store.Close(complete) }))
 	}
 	return err
 }

@@ -6,16 +6,16 @@ import "container/heap"
 type queue[E any] struct {
 	elements []E
 	compare  func(a, b E) int
-	moved    func(e E, place int) // if set, hears of e's new place; -1 is outside
+	moved    func(e E, index int) // if set, is told e's new index, or -1 when e is removed
 }
 
 func (q *queue[E]) first() E           { return q.elements[0] }
 func (q *queue[E]) push(e E)           { heap.Push(q, e) }
-func (q *queue[E]) remove(place int) E { return heap.Remove(q, place).(E) }
+func (q *queue[E]) remove(index int) E { return heap.Remove(q, index).(E) }
 
-func (q *queue[E]) tell(e E, place int) {
+func (q *queue[E]) notify(e E, index int) {
 	if q.moved != nil {
-		q.moved(e, place)
+		q.moved(e, index)
 	}
 }
 
@@ -26,12 +26,12 @@ func (q *queue[E]) Less(i, j int) bool { return q.compare(q.elements[i], q.eleme
 
 func (q *queue[E]) Swap(i, j int) {
 	q.elements[i], q.elements[j] = q.elements[j], q.elements[i]
-	q.tell(q.elements[i], i)
-	q.tell(q.elements[j], j)
+	q.notify(q.elements[i], i)
+	q.notify(q.elements[j], j)
 }
 
 func (q *queue[E]) Push(e any) {
-	q.tell(e.(E), len(q.elements))
+	q.notify(e.(E), len(q.elements))
 	q.elements = append(q.elements, e.(E))
 }
 
@@ -40,6 +40,6 @@ func (q *queue[E]) Pop() any {
 	e := q.elements[last]
 	clear(q.elements[last:])
 	q.elements = q.elements[:last]
-	q.tell(e, -1)
+	q.notify(e, -1)
 	return e
 }

@@ -55,7 +55,7 @@ func (r *Request) key() string {
 	return fmt.Sprintf("%s %s %x", method, r.URL, sha256.Sum256(r.Body))
 }
 
-func (r *Request) wire() web.Request {
+func (r *Request) webRequest() web.Request {
 	return web.Request{Method: r.Method, URL: r.URL, Header: r.Header, Body: r.Body, Proxy: r.Proxy}
 }
 
@@ -64,7 +64,7 @@ type task[Item any] struct {
 	Request
 	callback Callback[Item]
 	start    bool        // it is one of Spider.Start, or where one redirected
-	turn     int         // when it joined its host's queue
+	arrival  int         // its number in the order of joining a host's queue
 	node     *node[Item] // nil unless depth is limited
 
 	keepsWorker bool // see scheduler.finish

@@ -33,12 +33,12 @@ func (r Result) String() string {
 	return strings.NewReplacer("{", "", "}", "").Replace(lines) + "elapsed     " + r.Elapsed.Round(time.Millisecond).String()
 }
 
-// err returns the first failure that spoils the crawl, if there is one.
+// err returns the first fatal failure, if there is one.
 func (r Result) err() error {
 	for _, f := range r.Failures {
-		if f.spoils && len(r.Failures) > 1 {
+		if f.fatal && len(r.Failures) > 1 {
 			return fmt.Errorf("%d failures, among them %w", len(r.Failures), f)
-		} else if f.spoils {
+		} else if f.fatal {
 			return f
 		}
 	}
@@ -51,43 +51,15 @@ type Failure struct {
 	Step string // download, middleware, callback or stage
 	Err  error
 
-	spoils bool // it is not just a dead link
+	fatal bool // Run returns it as an error, as it does not a dead link
 }
 
 // Error returns one line that is safe to print.
 func (f Failure) Error() string { return cli.Plain(fmt.Sprintf("%s: %s: %v", f.URL, f.Step, f.Err)) }
 func (f Failure) Unwrap() error { return f.Err }
 
-// A tally is what one piece of work adds to the result. It travels to the loop
-// with the work, so that no counter is shared.
-type tally struct {
-	downloader DownloaderCounts
-	spider     SpiderCounts
-	pipeline   PipelineCounts
-	failures   []Failure
-}
-
-func (t *tally) fail(url, step string, err error, spoils bool) {
-	t.failures = append(t.failures, Failure{url, step, err, spoils})
-}
-
-func (e *engine[Item]) count(t tally) {
-	d, s, p := &e.result.Downloader, &e.result.Spider, &e.result.Pipeline
-	d.Requests += t.downloader.Requests
-	d.Retries += t.downloader.Retries
-	d.Redirects += t.downloader.Redirects
-	d.Failed += t.downloader.Failed
-	d.Bytes += t.downloader.Bytes
-	s.Pages += t.spider.Pages
-	s.Items += t.spider.Items
-	s.Requests += t.spider.Requests
-	s.Filtered += t.spider.Filtered
-	s.Errors += t.spider.Errors
-	p.Passed += t.pipeline.Passed
-	p.Dropped += t.pipeline.Dropped
-	p.Errors += t.pipeline.Errors
-	for _, f := range t.failures {
-		e.result.Failures = append(e.result.Failures, f)
-		e.Report(f)
-	}
+// fail records a failure, and reports it. Only the loop calls it.
+func (e *engine[Item]) fail(f Failure) {
+	e.result.Failures = append(e.result.Failures, f)
+	e.Report(f)
 }

@@ -17,8 +17,9 @@ type scheduler[Item any] struct {
 	alarms queue[alarm]
 	timer  *time.Timer
 
-	free                       int // workers
-	waiting, turns, duplicates int
+	freeWorkers        int
+	waiting            int // requests in the scheduler now
+	queued, duplicates int // so far
 }
 
 // An alarm is something to do at a time.
@@ -29,11 +30,11 @@ type alarm struct {
 
 func newScheduler[Item any](spider *Spider[Item]) *scheduler[Item] {
 	s := &scheduler[Item]{
-		spider: spider, seen: spider.Seen, free: spider.Workers,
+		spider: spider, seen: spider.Seen, freeWorkers: spider.Workers,
 		hosts: map[string]*host[Item]{}, timer: time.NewTimer(0),
 	}
 	if s.seen == nil {
-		s.seen = exact{}
+		s.seen = exactSet{}
 	}
 	if spider.MaxDepth != nil {
 		s.depths = &depths[Item]{limit: *spider.MaxDepth, nodes: map[string]*node[Item]{}, release: s.push}
@@ -42,48 +43,49 @@ func newScheduler[Item any](spider *Spider[Item]) *scheduler[Item] {
 	// The host with the fewest requests out goes first. A slow one soon has the
 	// most, so it cannot gather all the workers.
 	s.ready.compare = func(a, b *host[Item]) int {
-		return cmp.Or(cmp.Compare(a.active, b.active), byUrgency(a.tasks.first(), b.tasks.first()))
+		return cmp.Or(cmp.Compare(a.active, b.active), byPriority(a.tasks.first(), b.tasks.first()))
 	}
-	s.ready.moved = func(h *host[Item], place int) { h.place = place }
+	s.ready.moved = func(h *host[Item], index int) { h.index = index }
 	return s
 }
 
-func byUrgency[Item any](a, b *task[Item]) int {
-	return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.turn, b.turn))
+func byPriority[Item any](a, b *task[Item]) int {
+	return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.arrival, b.arrival))
 }
 
-// add takes a copy of a request to which from led, unless it is a duplicate.
-// For a start request, from is nil.
+// add schedules a copy of t, unless it is a duplicate. from is the page that
+// led to t, or nil for a start request.
 func (s *scheduler[Item]) add(from, t *task[Item]) {
 	var fresh bool
 	if s.depths != nil {
 		fresh = s.depths.add(from, new(*t))
-	} else if fresh = t.Repeat || s.seen.Add(t.key()); fresh {
+	} else if t.Repeat || s.seen.Add(t.key()) {
 		s.push(new(*t))
+		fresh = true
 	}
 	if !fresh {
 		s.duplicates++
 	}
 }
 
-// follow takes the requests that from's callback made.
+// follow schedules the requests that from's callback made.
 func (s *scheduler[Item]) follow(from *task[Item], tasks []task[Item]) {
 	for i := range tasks {
 		s.add(from, &tasks[i])
 	}
 	if from.keepsWorker {
-		s.free++
+		s.freeWorkers++
 	}
 }
 
 func (s *scheduler[Item]) push(t *task[Item]) {
 	s.waiting++
 	join := func() {
-		s.turns++
-		t.turn = s.turns
+		s.queued++
+		t.arrival = s.queued
 		h := s.host(t)
 		h.tasks.push(t)
-		s.review(h)
+		s.requeue(h)
 	}
 	if time.Until(t.NotBefore) > 0 {
 		s.alarms.push(alarm{t.NotBefore, join})
@@ -94,53 +96,54 @@ func (s *scheduler[Item]) push(t *task[Item]) {
 
 // next returns the request to start now, if any may start. finish must follow.
 func (s *scheduler[Item]) next() (t *task[Item], ok bool) {
-	if s.free == 0 || s.ready.Len() == 0 {
+	if s.freeWorkers == 0 || s.ready.Len() == 0 {
 		return nil, false
 	}
 	h := s.ready.first()
 	t = h.tasks.remove(0)
 	s.waiting--
-	s.free--
+	s.freeWorkers--
 	h.active++
 	h.started = time.Now()
-	s.review(h)
+	s.requeue(h)
 	return t, true
 }
 
-// finish takes back a request's place, and any retry or redirect of it.
+// finish frees a request's slot, and schedules its retry or redirect, if any.
 func (s *scheduler[Item]) finish(d download[Item]) {
 	h := s.host(d.task)
 	h.active--
 	if r := d.response; r != nil && !r.Sent.IsZero() {
 		h.adapt(r, s.spider.Delay, s.spider.Throttle)
 	}
-	s.review(h)
+	s.requeue(h)
 	// A host's last page keeps its worker until its links are in. Otherwise a
 	// slow host would take the worker in between, and not give it back soon.
-	if d.task.keepsWorker = d.wanted && h.active == 0 && h.tasks.Len() == 0; !d.task.keepsWorker {
-		s.free++
+	d.task.keepsWorker = d.wanted && h.active == 0 && h.tasks.Len() == 0
+	if !d.task.keepsWorker {
+		s.freeWorkers++
 	}
-	if d.retry() {
-		s.push(d.again)
-	} else if d.again != nil {
-		s.add(d.task, d.again)
+	if d.isRetry() {
+		s.push(d.next)
+	} else if d.next != nil {
+		s.add(d.task, d.next)
 	}
 }
 
-// review puts h where it belongs after a change: among the ready hosts, asleep
+// requeue puts h where it belongs after a change: among the ready hosts, asleep
 // until its delay has passed, or nowhere.
-func (s *scheduler[Item]) review(h *host[Item]) {
-	if h.place >= 0 {
-		s.ready.remove(h.place)
+func (s *scheduler[Item]) requeue(h *host[Item]) {
+	if h.index >= 0 {
+		s.ready.remove(h.index)
 	}
 	if h.tasks.Len() == 0 || h.full() {
 		return
 	}
 	if due := h.started.Add(h.delay); h.delay == 0 || time.Until(due) <= 0 {
 		s.ready.push(h)
-	} else if !due.Equal(h.wakes) {
-		h.wakes = due
-		s.alarms.push(alarm{due, func() { s.review(h) }})
+	} else if !due.Equal(h.alarmAt) {
+		h.alarmAt = due
+		s.alarms.push(alarm{due, func() { s.requeue(h) }})
 	}
 }
 
@@ -160,7 +163,7 @@ func (s *scheduler[Item]) wake() {
 }
 
 func (s *scheduler[Item]) counts() SchedulerCounts {
-	counts := SchedulerCounts{Queued: s.turns, Duplicates: s.duplicates, Left: s.waiting}
+	counts := SchedulerCounts{Queued: s.queued, Duplicates: s.duplicates, Left: s.waiting}
 	if s.depths != nil {
 		counts.TooDeep = s.depths.held
 	}

@@ -9,9 +9,9 @@ type SeenSet interface {
 	Add(key string) bool
 }
 
-type exact map[string]bool
+type exactSet map[string]bool
 
-func (seen exact) Add(key string) bool {
+func (seen exactSet) Add(key string) bool {
 	if seen[key] {
 		return false
 	}

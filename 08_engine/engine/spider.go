@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.com/spiderlab/kit/web"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // A Spider describes a crawl that yields items of one type. Only Start and
@@ -31,7 +32,7 @@ type Spider[Item any] struct {
 	Throttle     float64           // if set, lengthen Delay so that a host has this many requests at once on average
 	Timeout      time.Duration     // for each attempt, body included; 0 is 30s
 	Retries      *int              // after a failure that may pass; nil is 2
-	IgnoreRobots bool              // heed neither robots.txt, nor a Retry-After for a whole host
+	IgnoreRobots bool              // obey neither robots.txt, nor a Retry-After for a whole host
 	Middleware   []Middleware      // a request passes them in order
 	Transport    http.RoundTripper // nil is the network
 	Download     Download          // if set, takes the place of the client, its retries and its redirects
@@ -49,7 +50,7 @@ type Spider[Item any] struct {
 	Stores  []Store[Item] // each gets the items that pass the stages; Run closes them
 	Backlog int           // downloads pause while this many pages await callbacks and stages; 0 is Workers+Parsers+Savers
 
-	Report func(Failure) // hears of each failure as it happens, one at a time; nil logs it
+	Report func(Failure) // is called for each failure as it happens, one at a time; nil logs it
 }
 
 // Run crawls until nothing is left to do, ctx is cancelled or a store fails.
@@ -91,7 +92,7 @@ func (s Spider[Item]) Run(ctx context.Context) (Result, error) {
 }
 
 // prepare checks s, fills in its defaults and cleans its URLs.
-func (s *Spider[Item]) prepare() (login web.Login, err error) {
+func (s *Spider[Item]) prepare() (login weburl.Login, err error) {
 	s.Retries = cmp.Or(s.Retries, new(2))
 	for name, negative := range map[string]bool{
 		"Workers": s.Workers < 0, "PerHost": s.PerHost < 0, "Delay": s.Delay < 0, "Throttle": s.Throttle < 0,
@@ -114,7 +115,7 @@ func (s *Spider[Item]) prepare() (login web.Login, err error) {
 
 	s.Start = slices.Clone(s.Start)
 	for i, req := range s.Start {
-		url, own, err := web.ParseTyped(req.URL)
+		url, own, err := weburl.ParseTyped(req.URL)
 		switch {
 		case err != nil:
 			return login, fmt.Errorf("start URL %d: %w", i+1, err)

@@ -17,7 +17,7 @@ import (
 	"example.com/spiderlab/08_engine/engine"
 	"example.com/spiderlab/08_engine/engine/dom"
 	"example.com/spiderlab/internal/cli"
-	"example.com/spiderlab/kit/web"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 type options struct {
@@ -44,7 +44,7 @@ func main() {
 
 // check finds wrong usage before any request is made.
 func (o options) check() error {
-	if _, _, err := web.ParseTyped(o.url); err != nil {
+	if _, _, err := weburl.ParseTyped(o.url); err != nil {
 		return fmt.Errorf("-url: %w", err)
 	}
 	if (o.css == "") == (o.xpath == "") {
