@@ -1,4 +1,4 @@
-// Package dom selects parts of an HTML page by CSS or XPath.
+// Package dom selects parts of an HTML page or an XML document by CSS or XPath.
 package dom
 
 import (
@@ -15,13 +15,32 @@ import (
 // no attributes and nothing inside.
 type Selection []*html.Node
 
-// Parse reads a page in UTF-8, as a browser would, and selects its root.
+// Parse reads an HTML page in UTF-8, as a browser without scripts would, and
+// selects its root. So selectors see inside noscript, and not inside template.
 func Parse(page io.Reader) (Selection, error) {
-	root, err := html.Parse(page)
+	root, err := html.ParseWithOptions(page, html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return nil, fmt.Errorf("reading the page: %w", err)
 	}
+	hideTemplates(root)
 	return Selection{root}, nil
+}
+
+// hideTemplates turns each template's content into markup, which only
+// [Selection.HTML] shows.
+func hideTemplates(n *html.Node) {
+	if n.DataAtom != atom.Template || n.Namespace != "" {
+		for child := n.FirstChild; child != nil; child = child.NextSibling {
+			hideTemplates(child)
+		}
+		return
+	}
+	var content strings.Builder
+	for n.FirstChild != nil {
+		content.WriteString(Selection{n.FirstChild}.HTML())
+		n.RemoveChild(n.FirstChild)
+	}
+	n.AppendChild(&html.Node{Type: html.RawNode, Data: content.String()})
 }
 
 // All yields each node as a selection of its own.
@@ -68,7 +87,9 @@ func (s Selection) Texts() []string {
 // HTML returns the markup of the first node.
 func (s Selection) HTML() string {
 	var markup strings.Builder
-	if len(s) > 0 {
+	if len(s) > 0 && isXML(s[0]) {
+		renderXML(&markup, s[0])
+	} else if len(s) > 0 {
 		_ = html.Render(&markup, s[0]) // a Builder takes any write
 	}
 	return markup.String()
@@ -80,10 +101,10 @@ func appendText(text []byte, n *html.Node) []byte {
 	}
 	for child := range n.ChildNodes() {
 		switch child.DataAtom {
-		case atom.Script, atom.Style, atom.Template, atom.Noscript:
+		case atom.Script, atom.Style:
 		case atom.Br, atom.Hr, atom.P, atom.Div, atom.Li, atom.Dt, atom.Dd, atom.Td, atom.Th, atom.Option, atom.Pre,
 			atom.Blockquote, atom.Section, atom.Article, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-			text = append(appendText(append(text, ' '), child), ' ') // these part words
+			text = append(appendText(append(text, ' '), child), ' ') // these separate words
 		default:
 			text = appendText(text, child)
 		}

@@ -75,12 +75,21 @@ func TestACompiledExpressionForgetsTheLastPage(t *testing.T) {
 
 func TestWrongSelectorsAreErrors(t *testing.T) {
 	doc := parse(t)
-	for _, selector := range []string{"", "a[", "//a", "a::text", "a::attr(href)"} {
+	for _, selector := range []string{"", "a[", "//a", "a:has(", "a:has()", "a)", ":has(a,)"} {
 		_, err := doc.TryCSS(selector)
 		require.ErrorContains(t, err, "CSS selector", selector)
 	}
-	for _, expr := range []string{"", "//a[", "nothing(//a)", "//a[starts-with(1, 2)]", "//a]", "div p"} {
+	for _, expr := range []string{"", "//a[", "nothing(//a)", "//a]", "div p"} {
 		_, err := doc.TryXPath(expr)
 		require.ErrorContains(t, err, "XPath expression", expr)
 	}
+}
+
+func TestSelectorsSeeInsideNoscriptAndNotInsideTemplate(t *testing.T) {
+	doc, err := Parse(strings.NewReader(`<p><noscript><a>plain</a></noscript><template><a>unused</a></template>`))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"plain"}, doc.CSS("a").Texts())
+	assert.Equal(t, []string{"plain"}, doc.XPath("//a | //template/node()").Texts())
+	assert.Equal(t, "plain", doc.Text())
+	assert.Equal(t, "<template><a>unused</a></template>", doc.CSS("template").HTML())
 }

@@ -3,7 +3,6 @@ package dom
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/andybalholm/cascadia"
@@ -27,11 +26,7 @@ func must(s Selection, err error) Selection {
 
 // TryCSS is [Selection.CSS] for a selector that may be wrong.
 func (s Selection) TryCSS(selector string) (Selection, error) {
-	found, err := s.find(source{"CSS selector", selector}, compileCSS)
-	if err != nil && strings.Contains(selector, "::") {
-		err = fmt.Errorf("%w (select the element, then take its text or attribute)", err)
-	}
-	return found, err
+	return s.find(source{"CSS selector", selector}, compileCSS)
 }
 
 // TryXPath is [Selection.XPath] for an expression that may be wrong.
@@ -45,11 +40,11 @@ func (s Selection) TryXPath(expr string) (_ Selection, err error) {
 }
 
 // A query finds nodes from one node. It is not safe for concurrent use.
-type query func(from *html.Node) []*html.Node
+type query func(from *html.Node) ([]*html.Node, error)
 
 type source struct{ language, text string }
 
-// compiled spares compiling a selector again for each page.
+// compiled holds caches of queries, so that a selector is not compiled for each page.
 var compiled = sync.Pool{New: func() any { return map[source]query{} }}
 
 const maxCompiled = 500 // a spider may make up a new selector for each page
@@ -68,7 +63,14 @@ func (s Selection) find(src source, compile func(string) (query, error)) (found 
 		cache[src] = q
 	}
 	for _, n := range s {
-		found = append(found, q(n)...)
+		more, err := q(n)
+		if err != nil {
+			return nil, fmt.Errorf("%s %q: %w", src.language, src.text, err)
+		}
+		if len(s) == 1 {
+			return more, nil
+		}
+		found = append(found, more...)
 	}
 	seen := map[*html.Node]bool{} // two ways may lead to one node
 	return slices.DeleteFunc(found, func(n *html.Node) bool {
@@ -78,7 +80,16 @@ func (s Selection) find(src source, compile func(string) (query, error)) (found 
 	}), nil
 }
 
-func compileCSS(selector string) (query, error) {
-	group, err := cascadia.ParseGroup(selector)
-	return func(from *html.Node) []*html.Node { return cascadia.QueryAll(from, group) }, err
+// usesName reports whether n, or an element above or below it, has this tag or attribute.
+func usesName(n *html.Node, name string) bool {
+	has := func(n *html.Node) bool {
+		return n.Type == html.ElementNode &&
+			(n.Data == name || slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name }))
+	}
+	for above := n; above != nil; above = above.Parent {
+		if has(above) {
+			return true
+		}
+	}
+	return cascadia.Query(n, cascadia.Selector(has)) != nil
 }

@@ -3,12 +3,19 @@ package dom
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/antchfx/htmlquery"
 	"github.com/antchfx/xpath"
 	"golang.org/x/net/html"
+)
+
+var (
+	xpathString = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+	capitalWord = regexp.MustCompile(`[\w-]*[A-Z][\w-]*`)
+	infinity    = strings.NewReplacer("+", "", "Inf", "Infinity")
 )
 
 func compileXPath(text string) (query, error) {
@@ -20,14 +27,24 @@ func compileXPath(text string) (query, error) {
 	if _, err := xpath.Compile("(" + text + ")"); err != nil {
 		return nil, errors.New("there is more after its end")
 	}
-	return func(from *html.Node) []*html.Node {
-		switch value := expr.Evaluate(htmlquery.CreateXPathNavigator(from)).(type) {
+	bare := xpathString.ReplaceAllString(text, "")
+	if strings.Contains(bare, "processing-instruction(") {
+		return nil, errors.New("processing-instruction() is not supported")
+	}
+	names := capitalWord.FindAllString(bare, -1)
+	return func(from *html.Node) ([]*html.Node, error) {
+		for _, name := range names {
+			if lower := strings.ToLower(name); !isXML(from) && usesName(from, lower) {
+				return nil, fmt.Errorf("names in HTML are in lower case, so write %s", lower)
+			}
+		}
+		switch value := expr.Evaluate(&navigator{root: from, node: from}).(type) {
 		case *xpath.NodeIterator:
-			return inOrder(value)
+			return inOrder(value), nil
 		case float64:
-			return []*html.Node{textNode(strconv.FormatFloat(value, 'f', -1, 64))}
+			return []*html.Node{textNode(infinity.Replace(strconv.FormatFloat(value, 'f', -1, 64)))}, nil
 		default:
-			return []*html.Node{textNode(fmt.Sprint(value))}
+			return []*html.Node{textNode(fmt.Sprint(value))}, nil
 		}
 	}, nil
 }
@@ -37,26 +54,23 @@ func textNode(text string) *html.Node { return &html.Node{Type: html.TextNode, D
 // inOrder returns the matches once each and in the page's order, which the
 // library does not promise.
 func inOrder(matches *xpath.NodeIterator) (found []*html.Node) {
-	wanted := map[*html.Node][]string{} // the names of a node's attributes, and "" for itself
+	wanted := map[*html.Node][]int{} // the values of navigator.attr at each node
 	var top *html.Node
 	for matches.MoveNext() {
-		at, name := matches.Current().(*htmlquery.NodeNavigator), ""
-		if at.NodeType() == xpath.AttributeNode {
-			name = at.LocalName()
-		}
-		top = at.Current()
-		wanted[top] = append(wanted[top], name)
+		at := matches.Current().(*navigator)
+		top = at.node
+		wanted[top] = append(wanted[top], at.attr)
 	}
 	var left int
 	var visit func(n *html.Node)
 	visit = func(n *html.Node) {
-		if names, ok := wanted[n]; ok {
+		if parts, ok := wanted[n]; ok {
 			left--
-			if slices.Contains(names, "") {
+			if slices.Contains(parts, 0) {
 				found = append(found, n)
 			}
-			for _, attr := range n.Attr {
-				if slices.Contains(names, attr.Key) {
+			for i, attr := range n.Attr {
+				if slices.Contains(parts, i+1) {
 					found = append(found, textNode(attr.Val))
 				}
 			}
