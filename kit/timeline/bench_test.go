@@ -2,8 +2,6 @@ package timeline_test
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"math"
 	"runtime"
 	"sync"
@@ -16,6 +14,7 @@ import (
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/kit/lesson"
 	"example.com/spiderlab/kit/timeline"
+	"example.com/spiderlab/kit/timeline/internal/plan"
 	"example.com/spiderlab/kit/web"
 )
 
@@ -38,29 +37,29 @@ func BenchmarkRecord(b *testing.B) {
 
 	var recording, crawling atomic.Int64
 	for b.Loop() {
-		r := timeline.NewRecorder()
-		run, err := lesson.Run(b.Context(), crawlByLevels(func(page web.Page) {
+		r, before := timeline.NewRecorder(), timeline.CPUTime()
+		_, err := lesson.Run(b.Context(), crawlByLevels(func(page web.Page) {
 			start := time.Now()
-			r.Fetched(page.URL, start, page.Status, false)
+			r.FetchedPage(page.URL, start, page.Status, nil, nil)
 			r.Parsed(page.URL, time.Now(), page.Links)
 			r.Saved(page.URL, time.Now())
 			recording.Add(int64(min(time.Since(start), 50*time.Microsecond))) // longer is a wait for a core
 		}), config)
 		require.NoError(b, err)
 		require.Len(b, r.Stop().Pages, 20_000)
-		crawling.Add(int64(run.Summary.CPU))
+		crawling.Add(int64(timeline.CPUTime() - before))
 	}
 	b.ReportMetric(100*float64(recording.Load())/float64(crawling.Load()-recording.Load()), "%-of-crawl-CPU")
 }
 
 // BenchmarkRecordMemory leaves out the URLs, which a lesson's seen set keeps anyway.
 func BenchmarkRecordMemory(b *testing.B) {
-	pages := plan{model: serial, pages: 20_000}.run().Pages
+	pages := plan.Plan{Model: plan.Serial, Pages: 20_000}.Run().Pages
 	for b.Loop() {
 		before := liveBytes()
 		r := timeline.NewRecorder()
 		for _, page := range pages {
-			r.Fetched(page.URL, time.Now(), 200, false)
+			r.FetchedPage(page.URL, time.Now(), 200, nil, nil)
 		}
 		b.ReportMetric((liveBytes()-before)/20_000, "B/page-recording")
 		run := r.Stop()
@@ -107,16 +106,16 @@ func crawlByLevels(visited func(web.Page)) lesson.Crawl {
 	}
 }
 
-func BenchmarkWriteText(b *testing.B) {
-	for _, model := range []model{perPage, pool, pipeline} {
-		for _, pages := range []int{20_000, 200_000} {
-			b.Run(fmt.Sprintf("model=%s/pages=%d", model, pages), func(b *testing.B) {
-				run := plan{model: model, pages: pages, workers: 64}.run()
-				b.ReportAllocs()
-				for b.Loop() {
-					require.NoError(b, run.WriteText(io.Discard, true))
-				}
-			})
+// BenchmarkTinyRun is the recorder's part in each schedule that the explorer tries.
+func BenchmarkTinyRun(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		r := timeline.NewRecorder()
+		for _, url := range []string{"a", "b", "c"} {
+			r.FetchedPage(url, time.Now(), 200, nil, nil)
+			r.Parsed(url, time.Now(), []string{"b", "c"})
+			r.Saved(url, time.Now())
 		}
+		r.Stop()
 	}
 }

@@ -2,16 +2,13 @@
 
 package timeline
 
-import (
-	"syscall"
-	"time"
-)
+import "syscall"
 
-// cpuTime returns the CPU time that the process has used, or 0 if it can't tell.
-func cpuTime() time.Duration {
+// CPUTime returns the CPU time that the process has used, or 0 if it can't tell.
+func CPUTime() Millis {
 	var usage syscall.Rusage
 	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
 		return 0
 	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	return Millis(usage.Utime.Nano() + usage.Stime.Nano())
 }

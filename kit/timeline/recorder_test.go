@@ -2,6 +2,7 @@ package timeline_test
 
 import (
 	"encoding/json"
+	"errors"
 	"math/rand/v2"
 	"strconv"
 	"sync"
@@ -13,7 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/spiderlab/kit/timeline"
+	"example.com/spiderlab/kit/timeline/internal/plan"
 )
+
+const ms = time.Millisecond
 
 func TestRecorder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -22,16 +26,16 @@ func TestRecorder(t *testing.T) {
 			return time.Now()
 		}
 		r := timeline.NewRecorder()
-		r.Fetched("a", after(10*ms), 200, false)
+		r.FetchedPage("a", after(10*ms), 200, nil, nil)
 		r.Parsed("a", after(2*ms), []string{"a", "b", "c"})
 		var worker sync.WaitGroup
 		worker.Go(func() {
-			r.Fetched("b", after(20*ms), 200, false)
+			r.FetchedPage("b", after(20*ms), 200, nil, nil)
 			r.Parsed("b", after(ms), []string{"c", "d"})
 		})
 		worker.Wait()
 		r.Saved("b", after(3*ms))
-		r.Fetched("c", time.Time{}, 0, true)
+		r.FetchedPage("c", time.Time{}, 0, errors.New("no such host"), nil)
 		r.Saved("never fetched", time.Now())
 
 		fetched, known := r.Progress()
@@ -48,7 +52,30 @@ func TestRecorder(t *testing.T) {
 			{URL: "c", Failed: true, Steps: [3]timeline.Span{span(36*ms, 36*ms, me)}},
 		}, run.Pages)
 		assert.Equal(t, []int32{1}, run.Unfetched)
+		assert.Equal(t, []string{"d"}, run.UnfetchedURLs)
+		assert.Equal(t, map[int32]string{2: "no such host"}, run.Errors)
 		assert.Equal(t, timeline.Millis(36*ms), run.Summary.Elapsed)
+	})
+}
+
+func TestRecorderKeepsRepeatsRetriesAndBarredURLsApart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, start := timeline.NewRecorder(), time.Now()
+		time.Sleep(10 * ms)
+		r.FetchedPage("a", start, 200, nil, [][2]time.Time{{start.Add(2 * ms), start.Add(7 * ms)}})
+		r.FetchedPage("a", start, 200, nil, nil)
+		for range 2 {
+			r.Parsed("a", time.Now(), []string{"barred", "forgotten"})
+			r.Saved("a", time.Now())
+		}
+		r.Barred("barred")
+
+		run := r.Stop()
+		assert.Equal(t, []bool{false, true}, []bool{run.Pages[0].Repeat, run.Pages[1].Repeat})
+		assert.Equal(t, run.Pages[0].Steps, run.Pages[1].Steps, "each fetch has its parse and its save")
+		assert.Equal(t, 1, run.Summary.Duplicates)
+		assert.Equal(t, map[int32][]timeline.Span{0: {span(2*ms, 7*ms, run.Master)}}, run.Pauses)
+		assert.Equal(t, []string{"forgotten"}, run.UnfetchedURLs)
 	})
 }
 
@@ -64,7 +91,7 @@ func TestParentIsTheFirstPageToLink(t *testing.T) {
 				urls, want[links[i]] = append(urls, links[i]), n
 			}
 		}
-		r.Fetched(urls[n], time.Now(), 200, false)
+		r.FetchedPage(urls[n], time.Now(), 200, nil, nil)
 		r.Parsed(urls[n], time.Now(), links)
 	}
 	_, known := r.Progress()
@@ -81,16 +108,16 @@ func TestParentIsTheFirstPageToLink(t *testing.T) {
 	assert.Len(t, run.Unfetched, len(urls)-500)
 }
 
-func TestRecorderCountsCPUTime(t *testing.T) {
-	r := timeline.NewRecorder()
+func TestCPUTimeAdvances(t *testing.T) {
+	before := timeline.CPUTime()
 	// Some systems count in ticks of many milliseconds, so work until one has passed.
-	for start := time.Now(); r.Stop().Summary.CPU <= 0; {
+	for start := time.Now(); timeline.CPUTime() == before; {
 		require.Less(t, time.Since(start), time.Minute)
 	}
 }
 
 func TestRunSurvivesJSON(t *testing.T) {
-	run := plan{model: pipeline, pages: 5}.run()
+	run := plan.Plan{Model: plan.Pipeline, Pages: 5}.Run()
 	run.Unfetched = []int32{2}
 	data, err := json.Marshal(run)
 	require.NoError(t, err)

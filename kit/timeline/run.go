@@ -1,5 +1,7 @@
-// Package timeline records which goroutine did what, and when, during a crawl,
-// and draws it.
+// Package timeline records which goroutine did what, and when, during a crawl.
+//
+// The packages below it draw that: chart lays a [Run] out and says what bounded
+// it, picture draws it as text or SVG, and page as a web page.
 package timeline
 
 import (
@@ -8,15 +10,30 @@ import (
 	"time"
 )
 
-// A Run is the story of one crawl.
+// A Run is the record of one crawl. It is what -timeline writes.
 type Run struct {
 	Summary Summary `json:"summary"`
 	Master  int64   `json:"master"` // the goroutine that called the lesson's crawl
 	Pages   []*Page `json:"pages"`  // in the order that their fetches ended
 
-	// Unfetched has, for each URL that was found but never fetched, the index
-	// of the first page that linked to it.
-	Unfetched []int32 `json:"unfetched,omitzero"`
+	// Few pages have these, so they stand apart, by the page's index.
+	Errors map[int32]string `json:"errors,omitempty"`
+	Pauses map[int32][]Span `json:"pauses,omitempty"` // within its fetch: one before each retry
+
+	// The URLs that were found but never fetched and, for each, the index of
+	// the first page that linked to it.
+	UnfetchedURLs []string `json:"unfetched_urls,omitzero"`
+	Unfetched     []int32  `json:"unfetched,omitzero"`
+
+	Waits []Wait `json:"waits,omitzero"` // only if the crawl stalled
+}
+
+// A Wait says where a goroutine stood when its crawl stalled.
+type Wait struct {
+	Goroutine int64  `json:"goroutine"`
+	Place     string `json:"place"` // such as "main.go:41"
+	Doing     string `json:"doing"` // such as "waiting to send"
+	Code      string `json:"code"`  // that line, if the source is at hand
 }
 
 // A Summary holds a crawl's totals. It is what -json prints.
@@ -30,8 +47,10 @@ type Summary struct {
 	Barred  int `json:"barred"` // URLs that robots.txt ruled out
 	Retries int `json:"retries"`
 
-	Elsewhere int `json:"pages_elsewhere,omitzero"` // of a shared crawl, fetched by other processes or runs
-	SitePages int `json:"site_pages,omitzero"`      // how many a built-in site has
+	Duplicates      int `json:"duplicates,omitzero"`       // saves of a URL after its first
+	Elsewhere       int `json:"pages_elsewhere,omitzero"`  // of a shared crawl, fetched by other processes or runs
+	FailedElsewhere int `json:"failed_elsewhere,omitzero"` // those of them with an error
+	SitePages       int `json:"site_pages,omitzero"`       // how many a built-in site has
 
 	Elapsed Millis `json:"elapsed_ms"`
 	Latency Millis `json:"latency_ms"`        // the sum of all waits for the server
@@ -43,21 +62,23 @@ type Summary struct {
 	PeakInFlight   int `json:"peak_in_flight"`
 	PeakGoroutines int `json:"peak_goroutines"` // the lesson's own; sampled
 
-	Held       Millis `json:"held_ms,omitzero"`        // the sum of all waits for a turn at the host
-	PerHost    int    `json:"per_host,omitzero"`       // the limit behind those waits
-	CrawlDelay Millis `json:"crawl_delay_ms,omitzero"` // or the delay behind them
-	Savers     int    `json:"savers,omitzero"`         // how many saves a slow store takes at once
+	Held        Millis `json:"held_ms,omitzero"`        // the sum of all waits for a turn at the host
+	PerHost     int    `json:"per_host,omitzero"`       // the limit behind those waits
+	CrawlDelay  Millis `json:"crawl_delay_ms,omitzero"` // or the delay behind them
+	SocketLimit int    `json:"socket_limit,omitzero"`   // the most requests at once that the system allows, if the crawl reached that
+	Savers      int    `json:"savers,omitzero"`         // how many saves a slow store takes at once
 
 	Stopped string `json:"stopped,omitzero"` // why the crawl ended early, if it did
 }
 
-// A Page is one fetched URL's way through the crawl.
+// A Page holds the steps that were taken for one fetched URL.
 type Page struct {
 	URL    string  `json:"url"`
 	Parent int32   `json:"parent"` // index of the first page that linked here, or -1
 	Status int16   `json:"status"`
 	Failed bool    `json:"failed"`
-	Steps  [3]Span `json:"steps"` // indexed by Step
+	Repeat bool    `json:"repeat,omitzero"` // an earlier page has the same URL
+	Steps  [3]Span `json:"steps"`           // indexed by Step
 }
 
 // A Step is one of the three things that happen to a page.
@@ -78,6 +99,9 @@ type Span struct {
 	End       time.Duration `json:"end"`
 	Goroutine int64         `json:"goroutine"` // 0 if the step never happened
 }
+
+// Took returns the span's length.
+func (s Span) Took() time.Duration { return s.End - s.Start }
 
 // Millis is a duration that JSON shows in milliseconds.
 type Millis time.Duration

@@ -1,6 +1,6 @@
 //go:build slow
 
-package timeline_test
+package page
 
 import (
 	"context"
@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/spiderlab/kit/timeline"
+	"example.com/spiderlab/kit/timeline/internal/plan"
 )
 
 const dark = "--blink-settings=preferredColorScheme=0"
@@ -70,12 +71,12 @@ cancelAnimationFrame = id => clearTimeout(id);
 }
 
 func TestBrowserHoverAndHostileText(t *testing.T) {
-	run := plan{model: pipeline, pages: 30, parse: 5 * ms, save: 5 * ms}.run()
+	run := plan.Plan{Model: plan.Pipeline, Pages: 30, Parse: 5 * ms, Save: 5 * ms}.Run()
 	run.Summary.Site, run.Summary.Stopped = hostile, hostile
 	run.Pages[0].URL = hostile
 	run.Pages[1].URL, run.Pages[1].Status, run.Pages[1].Failed = "javascript:window.broken=1\u202e", 500, true
 
-	seen := browse(t, run.WriteHTML, `
+	seen := browse(t, runPage(run), `
 		see("title", [document.title, ...texts("h1")]);
 		see("stages", texts("td:first-child"));
 		see("start", hover(find("path")[20]));
@@ -101,13 +102,13 @@ func TestBrowserHoverAndHostileText(t *testing.T) {
 }
 
 func TestBrowserLargeRunInBothThemes(t *testing.T) {
-	run := plan{model: perPage, pages: 20_000, workers: 500}.run()
+	run := plan.Plan{Model: plan.PerPage, Pages: 20_000, Workers: 500}.Run()
 	for _, theme := range []struct{ name, flag, background string }{
 		{"light", "--blink-settings=preferredColorScheme=1", "rgb(246, 248, 250)"},
 		{"dark", dark, "rgb(13, 17, 23)"},
 	} {
 		t.Run(theme.name, func(t *testing.T) {
-			seen := browse(t, run.WriteHTML, `
+			seen := browse(t, runPage(run), `
 				see("background", getComputedStyle(document.body).backgroundColor);
 				see("small", document.querySelectorAll("*").length < 200);
 				const [x, y] = find("fetch").find(([, y]) => y === 210);
@@ -128,10 +129,10 @@ func TestBrowserLargeRunInBothThemes(t *testing.T) {
 }
 
 func TestBrowserRace(t *testing.T) {
-	slow, fast := plan{model: serial}.run(), plan{model: pool}.run()
+	slow, fast := plan.Plan{Model: plan.Serial}.Run(), plan.Plan{Model: plan.Pool}.Run()
 	slow.Summary.Lesson, fast.Summary.Lesson = "slow", "fast"
 	empty := &timeline.Run{Summary: timeline.Summary{Lesson: "empty"}}
-	write := func(w io.Writer) error { return timeline.WriteRace(w, [][]*timeline.Run{{slow, fast}, {empty}}) }
+	write := func(w io.Writer) error { return WriteRace(w, [][]*timeline.Run{{slow, fast}, {empty}}) }
 
 	seen := browse(t, write, `
 		const scores = () => texts(".runner output").slice(0, 2);

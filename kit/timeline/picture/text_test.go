@@ -1,8 +1,11 @@
-package timeline_test
+package picture
 
 import (
+	"fmt"
+	"io"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,10 +15,30 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/spiderlab/kit/timeline"
+	"example.com/spiderlab/kit/timeline/internal/plan"
 )
 
+const ms = time.Millisecond
+
+func text(t *testing.T, run *timeline.Run, color bool) string {
+	t.Helper()
+	var out strings.Builder
+	require.NoError(t, WriteText(&out, run, color))
+	return out.String()
+}
+
+// row returns the cells of the line with that label.
+func row(t *testing.T, picture, label string) string {
+	t.Helper()
+	lines := strings.Split(picture, "\n")
+	prefix := fmt.Sprintf("%15s ", label)
+	i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, prefix) })
+	require.GreaterOrEqual(t, i, 0, "no row %q in\n%s", label, picture)
+	return lines[i][len(prefix):]
+}
+
 func TestTextSummary(t *testing.T) {
-	run := plan{model: pool}.run()
+	run := plan.Plan{Model: plan.Pool}.Run()
 	assert.True(t, strings.HasPrefix(text(t, run, false), "10_mine on paper: 100 pages\n"))
 
 	run.Summary = timeline.Summary{
@@ -29,7 +52,7 @@ func TestTextSummary(t *testing.T) {
 }
 
 func TestTextShowsEachStepWhereItHappened(t *testing.T) {
-	run := plan{model: serial, pages: 2, fetch: 10 * ms, parse: 5 * ms, save: 15 * ms}.run()
+	run := plan.Plan{Model: plan.Serial, Pages: 2, Fetch: 10 * ms, Parse: 5 * ms, Save: 15 * ms}.Run()
 	run.Pages[1].Failed = true
 	run.Summary.Elapsed = timeline.Millis(63 * ms) // a millisecond for each column
 	out := text(t, run, false)
@@ -38,7 +61,7 @@ func TestTextShowsEachStepWhereItHappened(t *testing.T) {
 }
 
 func TestTextShowsStepsThatTookNoTime(t *testing.T) {
-	run := plan{model: pool, pages: 1, fetch: time.Hour}.run()
+	run := plan.Plan{Model: plan.Pool, Pages: 1, Fetch: time.Hour}.Run()
 	save := &run.Pages[0].Steps[timeline.Save]
 	save.Start = save.End
 	assert.Equal(t, strings.Repeat("·", 62)+":", row(t, text(t, run, false), "master"))
@@ -46,15 +69,15 @@ func TestTextShowsStepsThatTookNoTime(t *testing.T) {
 
 func TestLanesAreNamedForWhatTheyDid(t *testing.T) {
 	labels := regexp.MustCompile(`(?m)^ *([0-9, ]*(?:master|goroutine|worker|fetcher|parser|saver)(?:s| \d+)?)[ ┐]`)
-	for m, want := range map[model][]string{
-		serial:   {"master"},
-		perPage:  {"master", "100 goroutines"},
-		pool:     {"master", "worker 1", "worker 2"},
-		shared:   {"worker 1", "worker 2"},
-		pipeline: {"fetcher 1", "fetcher 2", "parser 1", "parser 2", "saver"},
+	for m, want := range map[plan.Model][]string{
+		plan.Serial:   {"master"},
+		plan.PerPage:  {"master", "100 goroutines"},
+		plan.Pool:     {"master", "worker 1", "worker 2"},
+		plan.Shared:   {"worker 1", "worker 2"},
+		plan.Pipeline: {"fetcher 1", "fetcher 2", "parser 1", "parser 2", "saver"},
 	} {
 		var got []string
-		for _, match := range labels.FindAllStringSubmatch(text(t, plan{model: m, workers: 2}.run(), false), -1) {
+		for _, match := range labels.FindAllStringSubmatch(text(t, plan.Plan{Model: m, Workers: 2}.Run(), false), -1) {
 			got = append(got, match[1])
 		}
 		assert.Equal(t, want, got, m)
@@ -62,24 +85,24 @@ func TestLanesAreNamedForWhatTheyDid(t *testing.T) {
 }
 
 func TestManyLanesFold(t *testing.T) {
-	out := text(t, plan{model: pool, pages: 2001, links: 2000, workers: 2000}.run(), false)
+	out := text(t, plan.Plan{Model: plan.Pool, Pages: 2001, Links: 2000, Workers: 2000}.Run(), false)
 	top, bottom := row(t, out, "2,000 workers┐"), row(t, out, "0┘")
 	assert.Regexp(t, "^·{26,28}═+·+$", top, "all start after the first page")
 	assert.Regexp(t, "^-{26,28}═+", bottom, "one fetches the first page")
 }
 
 func TestGoroutinePerPageCascades(t *testing.T) {
-	out := text(t, plan{model: perPage}.run(), false)
+	out := text(t, plan.Plan{Model: plan.PerPage}.Run(), false)
 	assert.Regexp(t, "^═{5,20}$", row(t, out, "100 goroutines"))
 	assert.Regexp(t, "^ {5,20}═{5,20}$", row(t, out, "one per page"))
 	assert.Regexp(t, "═{40}", row(t, out, "~10 at once┐"))
 }
 
 func TestStages(t *testing.T) {
-	out := text(t, plan{model: pipeline, save: 100 * ms, savers: 2}.run(), false)
+	out := text(t, plan.Plan{Model: plan.Pipeline, Save: 100 * ms, Savers: 2}.Run(), false)
 	assert.Regexp(t, `\nfetch +10% busy +20 of 200 pages/s +queue \S+ ~\d\n`, out)
 	assert.Regexp(t, `\nsave +98% busy +20 of 20 pages/s +queue ▃█\S+_ ~43 ◄ limit\n`, out)
-	assert.NotContains(t, text(t, plan{model: pool}.run(), false), "queue")
+	assert.NotContains(t, text(t, plan.Plan{Model: plan.Pool}.Run(), false), "queue")
 }
 
 func TestTextFitsOneScreen(t *testing.T) {
@@ -87,11 +110,11 @@ func TestTextFitsOneScreen(t *testing.T) {
 	upTo := func(bits int) int { return 1 + random.IntN(1<<random.IntN(bits+1)) }
 	colors := regexp.MustCompile("\x1b\\[[0-9;]+m")
 	for range 200 {
-		p := plan{
-			model: models[random.IntN(len(models))], pages: upTo(9), links: upTo(8), workers: upTo(8), parsers: upTo(6), savers: upTo(5),
-			fetch: time.Duration(upTo(40)), parse: time.Duration(upTo(30)), save: time.Duration(upTo(35)),
+		p := plan.Plan{
+			Model: plan.Models[random.IntN(len(plan.Models))], Pages: upTo(9), Links: upTo(8), Workers: upTo(8), Parsers: upTo(6), Savers: upTo(5),
+			Fetch: time.Duration(upTo(40)), Parse: time.Duration(upTo(30)), Save: time.Duration(upTo(35)),
 		}
-		run := p.run()
+		run := p.Run()
 		run.Pages[0].Failed = random.IntN(2) == 0
 		if s := &run.Summary; random.IntN(2) == 0 {
 			s.Site, s.Stopped = strings.Repeat("long/", 50), strings.Repeat("why ", 90)
@@ -108,9 +131,23 @@ func TestTextFitsOneScreen(t *testing.T) {
 }
 
 func TestCrawledTextCannotSteerTheTerminal(t *testing.T) {
-	run := plan{model: pool}.run()
+	run := plan.Plan{Model: plan.Pool}.Run()
 	run.Summary.Site, run.Summary.Stopped = "a\x1b[2Jb", "c\r\u202ed"
 	out := text(t, run, false)
 	assert.Contains(t, out, "a\ufffd[2Jb")
-	assert.Contains(t, out, "c\ufffd\ufffdd")
+	assert.Contains(t, out, "c \ufffdd")
+}
+
+func BenchmarkWriteText(b *testing.B) {
+	for _, model := range []plan.Model{plan.PerPage, plan.Pool, plan.Pipeline} {
+		for _, pages := range []int{20_000, 200_000} {
+			b.Run(fmt.Sprintf("model=%s/pages=%d", model, pages), func(b *testing.B) {
+				run := plan.Plan{Model: model, Pages: pages, Workers: 64}.Run()
+				b.ReportAllocs()
+				for b.Loop() {
+					require.NoError(b, WriteText(io.Discard, run, true))
+				}
+			})
+		}
+	}
 }
