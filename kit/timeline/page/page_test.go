@@ -51,7 +51,7 @@ func TestHTMLData(t *testing.T) {
 
 	got := pageData(t, written(t, runPage(run)))[0][0]
 	assert.Equal(t, hostile, got.URL[1])
-	assert.Equal(t, []int{0, 1, 3}, got.Path)
+	assert.Equal(t, []int32{0, 1, 3}, got.Path)
 	assert.Equal(t, []float64{1, 2, 2, 1}, quarters(got.InFlight))
 	assert.Equal(t, []float64{0, 0, 1, 0}, quarters(got.Backlog))
 

@@ -122,7 +122,7 @@ func TestTextFitsOneScreen(t *testing.T) {
 		}
 		out := text(t, run, false)
 		require.LessOrEqual(t, strings.Count(out, "\n"), 22, "%+v\n%s", p, out)
-		for line := range strings.Lines(out) {
+		for line := range strings.SplitSeq(out, "\n") {
 			require.LessOrEqual(t, utf8.RuneCountInString(line), 80, "%+v\n%s", p, out)
 		}
 		require.NotRegexp(t, "NaN|Inf|%!|\x1b", out)
