@@ -76,6 +76,9 @@ func (e *engine[Item]) nextTask(t *task[Item], req Request) (_ *task[Item], err 
 func (e *engine[Item]) countDownload(d download[Item]) {
 	counts := &e.result.Downloader
 	counts.Requests++
+	if d.next == nil && d.response != nil && web.Temporary(d.response.Err) {
+		e.missed++
+	}
 	switch {
 	case d.failure != nil:
 		counts.Failed++

@@ -26,6 +26,7 @@ type engine[Item any] struct {
 	scheduler    *scheduler[Item]
 	toStores     chan<- Item
 	result       Result
+	missed       int       // pages that failed for a cause that may pass
 	taskLists    sync.Pool // see Page.recycle
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -155,12 +156,13 @@ func TestGoexitIsReported(t *testing.T) {
 						pass("middleware", req.URL)
 						return next(ctx, req)
 					}},
-					Parse:  func(p *page) error { pass("callback", p.URL); return everything(p) },
+					Parse:  func(p *page) error { pass("callback", p.URL); p.Yield(p.URL); p.Yield(p.URL + "+"); return nil },
 					Stages: []engine.Stage[string]{func(url string) (string, error) { pass("stage", url); return url, nil }},
 					Stores: []engine.Store[string]{store(func(urls []string) error { pass("storing items", urls[0]); return nil })},
 				}).Run(t.Context())
 				require.ErrorContains(t, err, step+": runtime.Goexit")
 				assert.Subset(t, w.items, []string{a + "/1", a + "/2"})
+				assert.True(t, step != "stage" || slices.Contains(w.items, a+"/0+"), "the page's next item")
 			})
 		})
 	}

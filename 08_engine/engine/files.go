@@ -1,130 +1,141 @@
 package engine
 
 import (
-	"cmp"
-	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"unicode"
 
-	"example.com/spiderlab/08_engine/engine/internal/columns"
-	"example.com/spiderlab/internal/cli"
+	"example.com/spiderlab/internal/outfile"
 )
-
-// JSONLines returns a store that writes a line of JSON for each item.
-//
-// If the file has content, the lines go to name.partial, which takes its place
-// only when the crawl has run to its end. A crawl with no items changes nothing.
-func JSONLines[Item any](name string) Store[Item] {
-	return &file[Item]{name: name, line: func(item Item) ([]byte, error) {
-		line, err := json.Marshal(item)
-		return append(cli.PlainJSON(line), '\n'), err
-	}}
-}
-
-// CSV is like [JSONLines], with a column for each exported field of the struct
-// Item. Text that a spreadsheet would take for a formula gets a ' in front.
-func CSV[Item any](name string) Store[Item] {
-	table, notStruct := columns.Of[Item]()
-	var names []string
-	for _, column := range table {
-		names = append(names, csvText(column.Name))
-	}
-	return &file[Item]{name: name, header: strings.Join(names, ",") + "\n", line: func(item Item) ([]byte, error) {
-		values, err := columns.Values(table, item)
-		cells := make([]string, len(values))
-		for i, value := range values {
-			switch value := value.(type) {
-			case string:
-				cells[i] = csvText(value)
-			case float64:
-				cells[i] = strconv.FormatFloat(value, 'f', -1, 64)
-			case int64, bool:
-				cells[i] = fmt.Sprint(value)
-			}
-		}
-		return []byte(strings.Join(cells, ",") + "\n"), cmp.Or(notStruct, err)
-	}}
-}
-
-// csvText makes a cell of text. It always quotes, which encoding/csv cannot,
-// since some spreadsheets also split at a bare semicolon or tab.
-func csvText(text string) string {
-	visible := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
-	if strings.IndexAny(visible, "=+-@＝＋－＠") == 0 {
-		text = "'" + text
-	}
-	return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
-}
 
 // A file is a store of lines.
 type file[Item any] struct {
-	name, header string
-	line         func(Item) ([]byte, error)
-	out          *os.File // nil until the first line
-	replaces     string   // the file whose place out is to take, if any
+	name    string
+	header  string // only CSV has one
+	line    func(Item) ([]byte, error)
+	typeErr error // why no Item can be written
+
+	target  *outfile.File // the named file, locked while the store is open
+	out     *outfile.File // gets the lines: target, or the partial file that may replace it
+	written bool
 }
 
-func (f *file[Item]) Write(batch []Item) (err error) {
+func (f *file[Item]) Open() (earlier int, err error) {
+	if f.typeErr != nil {
+		return 0, f.typeErr
+	}
+	target, err := outfile.Open(f.name)
+	if err != nil {
+		return 0, err
+	}
+	out := target
+	old, err := target.Stat()
+	if err == nil && old.Mode().IsRegular() && old.Size() > 0 {
+		if earlier, err = f.count(); err == nil {
+			out, err = openPartial(f.name, old.Mode().Perm())
+		}
+	}
+	if err != nil {
+		return 0, errors.Join(err, target.Close())
+	}
+	f.target, f.out, f.written = target, out, false
+	return earlier, nil
+}
+
+const partialSuffix = ".partial"
+
+// openPartial opens the file that may replace the named one, or what that links to.
+func openPartial(name string, perm fs.FileMode) (*outfile.File, error) {
+	name, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return nil, err
+	}
+	out, err := outfile.Open(name + partialSuffix)
+	if err != nil {
+		return nil, err
+	}
+	if err := out.Chmod(perm); err != nil {
+		return nil, errors.Join(err, out.Close())
+	}
+	return out, nil
+}
+
+// count returns the number of items in the named file.
+func (f *file[Item]) count() (items int, err error) {
+	in, err := os.Open(f.name)
+	if err != nil {
+		return 0, err
+	}
+	defer in.Close()
+	isCSV, quoted := f.header != "", false
+	if isCSV {
+		items--
+	}
+	for buffer := make([]byte, 64<<10); err == nil; {
+		var n int
+		n, err = in.Read(buffer)
+		for _, b := range buffer[:n] {
+			if b == '"' && isCSV { // a cell may hold line breaks
+				quoted = !quoted
+			} else if b == '\n' && !quoted {
+				items++
+			}
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return items, nil
+	}
+	return 0, err
+}
+
+func (f *file[Item]) Write(batch []Item) error {
+	if f.target == nil { // as when another store wraps this one
+		if _, err := f.Open(); err != nil {
+			return err
+		}
+	}
 	var lines []byte
-	var bad error // an item that has no line must not cost the others theirs
+	var itemErr error // an item that has no line must not cost the others theirs
 	for _, item := range batch {
 		if line, err := f.line(item); err != nil {
-			bad = fmt.Errorf("%s: %w", f.name, err)
+			itemErr = fmt.Errorf("%s: %w", f.name, err)
 		} else {
 			lines = append(lines, line...)
 		}
 	}
 	if len(lines) == 0 {
-		return bad
+		return itemErr
 	}
-	if f.out == nil {
-		if err := f.open(); err != nil {
-			return err
-		}
+	if !f.written {
 		lines = append([]byte(f.header), lines...)
 	}
-	_, err = f.out.Write(lines)
-	return cmp.Or(err, bad)
-}
-
-func (f *file[Item]) open() error {
-	out, err := os.OpenFile(f.name, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err != nil {
+	if _, err := f.out.Write(lines); err != nil {
 		return err
 	}
-	old, err := out.Stat()
-	if err == nil && (old.Size() == 0 || !old.Mode().IsRegular()) { // nothing to lose
-		f.out, f.replaces = out, ""
-		return nil
-	}
-	if err := cmp.Or(err, out.Close()); err != nil {
-		return err
-	}
-	if f.replaces, err = filepath.EvalSymlinks(f.name); err != nil {
-		return err
-	}
-	f.out, err = os.OpenFile(f.replaces+".partial", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, old.Mode().Perm())
-	return err
+	f.written = true
+	return itemErr
 }
 
 func (f *file[Item]) Close(complete bool) error {
-	out := f.out
-	f.out = nil
+	target, out := f.target, f.out
+	f.target, f.out = nil, nil
 	switch {
-	case out == nil:
+	case target == nil:
 		return nil
-	case f.replaces == "":
-		return out.Close()
+	case out == target:
+		return target.Close()
 	}
-	if err := cmp.Or(out.Sync(), out.Close()); err != nil {
-		return err
+	partial, replaced := out.Name(), strings.TrimSuffix(out.Name(), partialSuffix)
+	err := errors.Join(out.Sync(), out.Close())
+	if err == nil && f.written && complete {
+		return target.CloseAfter(func() error { return os.Rename(partial, replaced) })
 	}
-	if !complete {
-		return fmt.Errorf("the crawl ended early, so %s is unchanged; the new items are in %s", f.name, out.Name())
+	if err == nil && f.written {
+		err = fmt.Errorf("%s is unchanged; to accept the new items, rename %s to %s", f.name, partial, replaced)
 	}
-	return os.Rename(out.Name(), f.replaces)
+	return errors.Join(err, target.Close())
 }

@@ -107,3 +107,12 @@ func TestOnlyACompleteRunReplacesAFile(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, before.Mode(), after.Mode(), "a private file stays private")
 }
+
+func TestAnEmbeddedTimeMayNotHideTheOtherFields(t *testing.T) {
+	type item struct {
+		time.Time
+		Name string
+	}
+	_, err := written(t, engine.JSONLines[item], []item{{}})
+	assert.ErrorContains(t, err, "only the embedded time.Time")
+}

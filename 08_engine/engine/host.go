@@ -14,6 +14,7 @@ type host[Item any] struct {
 	tasks         queue[*task[Item]]
 	active, limit int
 	probing       bool          // it has a delay and has not answered yet; see full
+	refusing      bool          // the client fails its requests unsent, so they need no delay
 	delay         time.Duration // between two starts
 	started       time.Time     // the last start
 	alarmAt       time.Time     // when its last alarm was set to ring
@@ -37,7 +38,9 @@ func (s *scheduler[Item]) host(t *task[Item]) *host[Item] {
 // full reports whether another request must wait for one to end. A host with a
 // delay gets one until it has answered: more would pile up behind its
 // robots.txt, and then all go out together.
-func (h *host[Item]) full() bool { return h.active >= h.limit || h.probing && h.active > 0 }
+func (h *host[Item]) full() bool {
+	return h.active >= h.limit || (h.probing || h.refusing) && h.active > 0
+}
 
 // adapt adjusts the delay after an answer.
 // If answers take a time L, then a request every

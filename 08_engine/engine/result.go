@@ -63,3 +63,14 @@ func (e *engine[Item]) fail(f Failure) {
 	e.result.Failures = append(e.result.Failures, f)
 	e.Report(f)
 }
+
+// checkSize fails if the run missed pages that another may get, and has too few
+// items to replace those of an earlier run.
+func (e *engine[Item]) checkSize(earlier int) error {
+	stored := e.result.Pipeline.Stored
+	if e.missed == 0 || 20*(earlier-stored) <= earlier {
+		return nil
+	}
+	return fmt.Errorf("kept the earlier %s: this run has only %s, and missed %s for a cause that may pass",
+		cli.Plural(earlier, "item"), cli.Number(stored), cli.Plural(e.missed, "page"))
+}

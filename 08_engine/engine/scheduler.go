@@ -2,7 +2,10 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"time"
+
+	"example.com/spiderlab/kit/web"
 )
 
 // A scheduler holds the requests that wait, and says which goes next. It never
@@ -113,8 +116,11 @@ func (s *scheduler[Item]) next() (t *task[Item], ok bool) {
 func (s *scheduler[Item]) finish(d download[Item]) {
 	h := s.host(d.task)
 	h.active--
-	if r := d.response; r != nil && !r.Sent.IsZero() {
-		h.adapt(r, s.spider.Delay, s.spider.Throttle)
+	if r := d.response; r != nil {
+		h.refusing = errors.Is(r.Err, web.ErrRetryLater)
+		if !r.Sent.IsZero() {
+			h.adapt(r, s.spider.Delay, s.spider.Throttle)
+		}
 	}
 	s.requeue(h)
 	// A host's last page keeps its worker until its links are in. Otherwise a
@@ -139,7 +145,7 @@ func (s *scheduler[Item]) requeue(h *host[Item]) {
 	if h.tasks.Len() == 0 || h.full() {
 		return
 	}
-	if due := h.started.Add(h.delay); h.delay == 0 || time.Until(due) <= 0 {
+	if due := h.started.Add(h.delay); h.delay == 0 || h.refusing || time.Until(due) <= 0 {
 		s.ready.push(h)
 	} else if !due.Equal(h.alarmAt) {
 		h.alarmAt = due

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/spiderlab/08_engine/engine"
+	"example.com/spiderlab/kit/web"
 )
 
 func TestPriorities(t *testing.T) {
@@ -209,4 +211,19 @@ func TestDepthIsTheShortestPath(t *testing.T) {
 			require.ElementsMatch(t, want, w.urls(), fmt.Sprint("seed ", seed))
 		})
 	}
+}
+
+func TestAHostThatAsksForTooLongGetsNoMoreRequests(t *testing.T) {
+	test(t, func(t *testing.T, w *world) {
+		w.pages[a+"/0"] = func(out http.ResponseWriter, _ *http.Request) {
+			out.Header().Set("Retry-After", "120")
+			out.WriteHeader(http.StatusTooManyRequests)
+		}
+		w.links(b+"/", slices.Concat(numbered(a, 200), numbered(b, 5))...)
+		result := w.run(spider{Start: engine.Get(b), Sites: []string{a}, Delay: time.Second})
+		assert.ElementsMatch(t, append(numbered(b, 5), b+"/", a+"/0"), w.urls())
+		require.Len(t, result.Failures, 200)
+		require.ErrorIs(t, result.Failures[199], web.ErrRetryLater)
+		assert.Less(t, result.Elapsed, 6*time.Second)
+	})
 }

@@ -56,9 +56,15 @@ type Spider[Item any] struct {
 // Run crawls until nothing is left to do, ctx is cancelled or a store fails.
 // Whichever it is, the pages that had arrived still reach the stores.
 //
-// Its error tells of an early end, a start page that failed, or an error or
-// panic in the spider's own code. Other failed pages are only in the result.
+// Its error tells of an early end, a start page that failed, an error or panic
+// in the spider's own code, or too few items to replace an earlier run's. After
+// any of these the stores keep the earlier items. Other failed pages are only in
+// the result.
 func (s Spider[Item]) Run(ctx context.Context) (Result, error) {
+	earlier, err := openAll(s.Stores)
+	if err != nil {
+		return Result{}, err
+	}
 	login, err := s.prepare()
 	sites, badSite := newSites(s.Start, s.Sites)
 	if err = cmp.Or(err, badSite); err != nil {
@@ -73,7 +79,7 @@ func (s Spider[Item]) Run(ctx context.Context) (Result, error) {
 
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	toStores, finish := startStores(s.Stores, stop)
+	toStores, flush := startStores(s.Stores, stop)
 	e := &engine[Item]{Spider: s, sites: sites, scheduler: newScheduler(&s), toStores: toStores}
 	for _, req := range s.Start {
 		e.scheduler.add(nil, &task[Item]{Request: req, callback: s.Parse, start: true})
@@ -83,12 +89,17 @@ func (s Spider[Item]) Run(ctx context.Context) (Result, error) {
 	stopped := context.Cause(ctx)
 
 	e.result.Scheduler = e.scheduler.counts()
-	e.result.Pipeline.Stored, err = finish(stopped == nil)
-	e.result.Elapsed = time.Since(began)
+	e.result.Pipeline.Stored, err = flush()
 	if errors.Is(err, stopped) {
 		stopped = nil // the store's error says it
 	}
-	return e.result, errors.Join(stopped, err, e.result.err())
+	err = errors.Join(stopped, err, e.result.err())
+	if err == nil {
+		err = e.checkSize(earlier)
+	}
+	err = errors.Join(err, closeAll(s.Stores, err == nil))
+	e.result.Elapsed = time.Since(began)
+	return e.result, err
 }
 
 // prepare checks s, fills in its defaults and cleans its URLs.

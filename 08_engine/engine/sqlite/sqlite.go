@@ -3,24 +3,28 @@
 package sqlite
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
-	"reflect"
+	"os"
+	"path/filepath"
 	"strings"
 
 	_ "modernc.org/sqlite" // the driver
 
 	"example.com/spiderlab/08_engine/engine"
 	"example.com/spiderlab/08_engine/engine/internal/columns"
+	"example.com/spiderlab/internal/outfile"
 )
 
 // Table returns a store that writes a row for each item, with a column for each
-// exported field of the struct Item.
+// field of the struct Item that JSON would have.
 //
 // Each batch is a transaction. If an earlier run made the table, the rows go to
-// name_partial, which takes its place only when the crawl has run to its end.
+// name_partial, which takes its place only after a good run: see [engine.Opener].
 // A table that someone else made, or added a column to, is refused.
 func Table[Item any](file, name string) engine.Store[Item] {
 	return &table[Item]{file: file, name: name}
@@ -28,70 +32,134 @@ func Table[Item any](file, name string) engine.Store[Item] {
 
 type table[Item any] struct {
 	file, name string
-	db         *sql.DB
-	filling    string // the table that gets the rows, once it exists
+
+	lock    *outfile.File // nil unless the store is open
+	db      *sql.DB
+	columns []columns.Column
+	filling string // the table that gets the rows, once it exists
 }
 
-// mark ends the statement that creates a table, which SQLite keeps as written.
-const mark = " /* a crawl may replace this table */)"
-
-func (t *table[Item]) Write(batch []Item) error {
+func (t *table[Item]) Open() (earlier int, err error) {
+	if t.file == "" {
+		return 0, errors.New("the database needs a file name") // or SQLite would use one that vanishes
+	}
 	cols, err := columns.Of[Item]()
 	if err != nil {
-		return err
+		return 0, err
+	}
+	// The lock is on a file of its own, so that other runs may fill other tables.
+	path, missing := filepath.EvalSymlinks(t.file)
+	lock, err := outfile.Open(cmp.Or(path, t.file) + "-" + url.QueryEscape(strings.ToLower(t.name)) + ".lock")
+	if err != nil {
+		return 0, fmt.Errorf("the table %s in %s: %w", t.name, t.file, err)
+	}
+	t.lock, t.columns, t.filling = lock, cols, ""
+	// Escaped, as a name may hold ? or #. Wait for whoever is reading the file.
+	t.db, err = sql.Open("sqlite", "file:"+url.PathEscape(t.file)+"?_pragma=busy_timeout(30000)&_txlock=immediate")
+	if err != nil {
+		return 0, errors.Join(err, t.unlock())
+	}
+	if missing != nil {
+		return 0, nil // make no database until there is a row
+	}
+	errTrial := errors.New("only a trial") // rolls the transaction back
+	err = t.transact(func(tx *sql.Tx) error {
+		filling, err := create(tx, t.name, cols)
+		if err == nil && filling != t.name {
+			err = tx.QueryRow("SELECT count(*) FROM " + quote(t.name)).Scan(&earlier)
+		}
+		return cmp.Or(err, errTrial)
+	})
+	if !errors.Is(err, errTrial) {
+		return 0, errors.Join(err, t.Close(false))
+	}
+	return earlier, nil
+}
+
+func (t *table[Item]) Write(batch []Item) error {
+	if t.lock == nil { // as when another store wraps this one
+		if _, err := t.Open(); err != nil {
+			return err
+		}
+	}
+	var rows [][]any
+	var itemErr error // an item that has no row must not cost the others theirs
+	for _, item := range batch {
+		if row, err := t.row(item); err != nil {
+			itemErr = fmt.Errorf("%s: %w", t.file, err)
+		} else {
+			rows = append(rows, row)
+		}
+	}
+	if len(rows) == 0 {
+		return itemErr
 	}
 	filling := t.filling
-	err = t.transact(func(tx *sql.Tx) (err error) {
+	err := t.transact(func(tx *sql.Tx) (err error) {
 		if filling == "" {
-			if filling, err = create(tx, t.name, cols); err != nil {
+			if filling, err = create(tx, t.name, t.columns); err != nil {
 				return err
 			}
 		}
-		return insert(tx, filling, cols, batch)
+		return insert(tx, filling, rows)
 	})
-	if err == nil {
-		t.filling = filling
+	if err != nil {
+		return err
 	}
-	return err
+	t.filling = filling
+	return itemErr
+}
+
+// row returns item's values, if SQLite can keep them all.
+func (t *table[Item]) row(item Item) ([]any, error) {
+	values, err := columns.Values(t.columns, item)
+	row := make([]any, len(values))
+	for i, value := range values {
+		n, _ := value.(uint64)
+		x, _ := value.(float64)
+		if n > math.MaxInt64 || math.IsNaN(x) {
+			return nil, fmt.Errorf("column %s: SQLite cannot keep the number %v; make the field a string", t.columns[i].Name, value)
+		}
+		row[i] = value
+	}
+	return row, err
 }
 
 func (t *table[Item]) Close(complete bool) (err error) {
-	switch {
-	case t.db == nil:
+	if t.lock == nil {
 		return nil
-	case t.filling == "" || t.filling == t.name:
-	case !complete:
-		err = fmt.Errorf("the crawl ended early, so the table %s in %s is unchanged; the new rows are in %s", t.name, t.file, t.filling)
-	default:
+	}
+	if t.filling != "" && t.filling != t.name {
 		err = t.transact(func(tx *sql.Tx) error {
-			// The pragma lets a view of the table outlast the moment without one.
-			_, err := tx.Exec(fmt.Sprintf("PRAGMA legacy_alter_table = ON; DROP TABLE %s; ALTER TABLE %s RENAME TO %[1]s",
-				quote(t.name), quote(t.filling)))
-			return err
+			script, err := replacement(tx, t.name, t.filling)
+			if err != nil {
+				return err
+			}
+			if !complete {
+				return fmt.Errorf("the table %s is unchanged; to accept the new rows, run this SQL: %s", t.name, script)
+			}
+			if _, err := tx.Exec(script); err != nil {
+				return fmt.Errorf("the table %s is unchanged, and the new rows are in %s: %w", t.name, t.filling, err)
+			}
+			return nil
 		})
 	}
-	db := t.db
-	t.db, t.filling = nil, ""
-	return errors.Join(err, db.Close())
+	return errors.Join(err, t.db.Close(), t.unlock())
 }
 
-// transact does all of work or none of it. It opens the database if need be.
+func (t *table[Item]) unlock() error {
+	lock := t.lock
+	t.lock = nil
+	return lock.CloseAfter(func() error { return os.Remove(lock.Name()) })
+}
+
+// transact does all of work or none of it.
 func (t *table[Item]) transact(work func(*sql.Tx) error) (err error) {
-	if t.file == "" {
-		return errors.New("the database needs a file name") // or SQLite would use one that vanishes
-	}
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("%s: %w", t.file, err)
 		}
 	}()
-	if t.db == nil {
-		// Escaped, as a name may hold ? or #. Wait for whoever is reading the file.
-		t.db, err = sql.Open("sqlite", "file:"+url.PathEscape(t.file)+"?_pragma=busy_timeout(30000)&_txlock=immediate")
-		if err != nil {
-			return err
-		}
-	}
 	tx, err := t.db.Begin()
 	if err != nil {
 		return err
@@ -102,70 +170,3 @@ func (t *table[Item]) transact(work func(*sql.Tx) error) (err error) {
 	}
 	return tx.Commit()
 }
-
-// create makes an empty table for the rows that are meant for name, and says which.
-func create(tx *sql.Tx, name string, cols []columns.Column) (string, error) {
-	taken, err := exists(tx, name)
-	if taken {
-		name += "_partial"
-		_, err = exists(tx, name)
-	}
-	if err == nil {
-		_, err = tx.Exec(fmt.Sprintf("DROP TABLE IF EXISTS %s; CREATE TABLE %[1]s (%s%s", quote(name), define(cols), mark))
-	}
-	return name, err
-}
-
-// exists reports whether a run has made the named table. It fails if anything
-// else has that name.
-func exists(tx *sql.Tx, name string) (bool, error) {
-	var statement string
-	err := tx.QueryRow("SELECT sql FROM sqlite_schema WHERE name = ? COLLATE NOCASE AND type != 'trigger'", name).Scan(&statement)
-	if errors.Is(err, sql.ErrNoRows) {
-		return false, nil
-	}
-	if err == nil && !strings.HasSuffix(statement, mark) {
-		err = fmt.Errorf("the table %s is not as a crawl made it: drop it, or name another table or file", name)
-	}
-	return err == nil, err
-}
-
-func insert[Item any](tx *sql.Tx, name string, cols []columns.Column, batch []Item) error {
-	statement, err := tx.Prepare(fmt.Sprintf("INSERT INTO %s VALUES (?%s)", quote(name), strings.Repeat(", ?", len(cols)-1)))
-	if err != nil {
-		return err
-	}
-	defer statement.Close()
-	args := make([]any, len(cols))
-	for _, item := range batch {
-		row, err := columns.Values(cols, item)
-		if err != nil {
-			return err
-		}
-		for i, value := range row {
-			args[i] = value
-		}
-		if _, err := statement.Exec(args...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// define returns the columns as CREATE TABLE lists them.
-func define(cols []columns.Column) string {
-	var list []string
-	for _, column := range cols {
-		kind := "TEXT"
-		switch zero := reflect.Zero(column.Type); {
-		case zero.CanInt(), zero.CanUint(), zero.Kind() == reflect.Bool:
-			kind = "INTEGER"
-		case zero.CanFloat():
-			kind = "REAL"
-		}
-		list = append(list, quote(column.Name)+" "+kind)
-	}
-	return strings.Join(list, ", ")
-}
-
-func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

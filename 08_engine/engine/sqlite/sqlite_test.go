@@ -2,12 +2,18 @@ package sqlite
 
 import (
 	"database/sql"
+	"fmt"
+	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"example.com/spiderlab/08_engine/engine"
+	"example.com/spiderlab/internal/outfile"
 )
 
 type item struct {
@@ -79,7 +85,7 @@ func execute(t *testing.T, file, statements string) {
 func TestOnlyACompleteRunReplacesATable(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "items.db")
 	save(t, file, "items", []item{{Number: 1}})
-	execute(t, file, "CREATE VIEW numbers AS SELECT group_concat(Number) FROM items")
+	execute(t, file, "CREATE VIEW numbers AS SELECT group_concat(Number) FROM items; CREATE UNIQUE INDEX mine ON items (Number)")
 
 	interrupted := Table[item](file, "items")
 	require.NoError(t, interrupted.Write([]item{{Number: 2}}))
@@ -90,6 +96,59 @@ func TestOnlyACompleteRunReplacesATable(t *testing.T) {
 	save(t, file, "items", []item{{Number: 3}})
 	assert.Equal(t, "3", ask(t, file, "SELECT * FROM numbers"))
 	assert.Equal(t, "items", ask(t, file, "SELECT group_concat(name) FROM sqlite_schema WHERE type = 'table'"))
+
+	require.NoError(t, interrupted.Write([]item{{Number: 4}}))
+	_, script, _ := strings.Cut(interrupted.Close(false).Error(), "run this SQL: ")
+	execute(t, file, script)
+	assert.Equal(t, "4", ask(t, file, "SELECT * FROM numbers"))
+
+	require.NoError(t, interrupted.Write([]item{{Number: 5}, {Number: 5}}))
+	require.ErrorContains(t, interrupted.Close(true), "UNIQUE", "the index is still there")
+	assert.Equal(t, "4", ask(t, file, "SELECT * FROM numbers"))
+}
+
+// released.sqlite is from the first release: a table, and an interrupted run's beside it.
+func TestTheFirstReleasesTablesOpenWhole(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata")))
+	file := filepath.Join(dir, "released.sqlite")
+	store := Table[item](file, "items")
+	earlier, err := store.(engine.Opener).Open()
+	require.NoError(t, err)
+	assert.Equal(t, 2, earlier)
+	assert.Equal(t, "interrupted", ask(t, file, `SELECT "select" FROM items_partial`))
+
+	require.NoError(t, store.Write([]item{{Number: 3}}))
+	assert.Equal(t, `one 1 0.5 ["a"],two 2 0.25 note null`,
+		ask(t, file, `SELECT group_concat(concat_ws(' ', "select", Number, Share, Note, Tags)) FROM items`))
+	require.NoError(t, store.Close(true))
+	assert.Equal(t, "3", ask(t, file, "SELECT group_concat(Number) FROM items"))
+}
+
+func TestOneRunAtATimeForEachTable(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "items.db")
+	first := Table[item](file, "items")
+	require.NoError(t, first.Write([]item{{}}))
+	require.ErrorIs(t, Table[item](file, "Items").Write([]item{{}}), outfile.ErrInUse)
+	save(t, file, "other", []item{{}})
+	require.NoError(t, first.Close(true))
+	left, err := filepath.Glob(file + "*")
+	require.NoError(t, err)
+	assert.Equal(t, []string{file}, left)
+}
+
+func TestNumbersAreKeptExactlyOrRefused(t *testing.T) {
+	type numbers struct {
+		Big uint
+		X   float64
+		Any any
+	}
+	file := filepath.Join(t.TempDir(), "items.db")
+	store := Table[numbers](file, "items")
+	require.ErrorContains(t, store.Write([]numbers{{Big: math.MaxUint}, {Big: math.MaxInt, Any: 0.5}}), "column Big")
+	require.ErrorContains(t, store.Write([]numbers{{X: math.NaN()}}), "column X")
+	require.NoError(t, store.Close(false))
+	assert.Equal(t, fmt.Sprint(math.MaxInt, " 0.5"), ask(t, file, "SELECT group_concat(quote(Big) || ' ' || quote(Any)) FROM items"))
 }
 
 func TestTheUsersOwnTableIsRefused(t *testing.T) {
