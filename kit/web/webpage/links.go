@@ -1,26 +1,61 @@
 package webpage
 
 import (
+	"bytes"
 	"errors"
+	"hash/maphash"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding"
 
 	"example.com/spiderlab/kit/web/weburl"
 )
 
-// links resolves the document's references, and keeps those on its site.
-func (d *document) links() ([]string, error) {
-	if len(d.refs) == 0 {
+// findings are what Read has found so far.
+type findings struct {
+	title, base       string
+	hasTitle, hasBase bool        // only the first of each counts
+	refs              []string    // as written, since a base element may yet follow
+	recent            [128]string // some of refs, by hash, to skip repeats cheaply
+}
+
+func (f *findings) setTitle(s *scanner) {
+	if !f.hasTitle {
+		f.title, f.hasTitle = s.text(), true
+	}
+}
+
+func (f *findings) setBase(ref []byte, ok bool) {
+	if ok && !f.hasBase {
+		f.base, f.hasBase = string(ref), true
+	}
+}
+
+var seed = maphash.MakeSeed()
+
+func (f *findings) addLink(ref []byte, ok bool) {
+	if hash := bytes.IndexByte(ref, '#'); hash >= 0 {
+		ref = ref[:hash+1] // all fragments lead to one page
+	}
+	recent := &f.recent[maphash.Bytes(seed, ref)%uint64(len(f.recent))]
+	if ok && (len(ref) == 0 || *recent != string(ref)) {
+		*recent = string(ref)
+		f.refs = append(f.refs, *recent)
+	}
+}
+
+// links resolves the references of the page at url, and keeps those on its site.
+func (f *findings) links(url string, enc encoding.Encoding) ([]string, error) {
+	if len(f.refs) == 0 {
 		return nil, nil
 	}
-	base := weburl.NewResolver(d.baseURL())
-	site := weburl.Site(d.src.URL)
-	links := make([]string, 0, min(len(d.refs), 256))
+	r, site := newResolver(url, encodeQuery(f.base, enc)), weburl.Site(url)
+	links := make([]string, 0, min(len(f.refs), 256))
 	kept := make(map[string]bool, cap(links))
-	for _, ref := range d.refs {
-		link, err := base.Resolve(d.encodeQuery(ref))
+	for _, ref := range f.refs {
+		link, err := r.Resolve(encodeQuery(ref, enc))
 		if errors.Is(err, weburl.ErrLinkLimit) {
 			return nil, err
 		}
@@ -32,33 +67,25 @@ func (d *document) links() ([]string, error) {
 	return links, nil
 }
 
-// Resolver returns a function that resolves r's links as [Parse] does, for
-// callers that find the links themselves. base is the href of the page's base
-// element, or "".
+// Resolver returns a function that resolves the page's links as [Read] does.
+// base is the href of the page's base element, or "".
 func (s Source) Resolver(base string) func(ref string) (string, error) {
-	d := &document{src: s, base: base, hasBase: base != ""}
-	decoded := false
-	prepare := func(ref string) { // most links have no query, and need no decoding
-		if !decoded && strings.Contains(ref, "?") {
-			_, d.queries = s.decode()
-			decoded = true
+	queries := sync.OnceValue(func() encoding.Encoding { _, enc := s.decode(); return enc })
+	encode := func(ref string) string {
+		if !strings.Contains(ref, "?") { // so that most pages need not be decoded for this
+			return ref
 		}
+		return encodeQuery(ref, queries())
 	}
-	prepare(base)
-	from := weburl.NewResolver(d.baseURL())
-	return func(ref string) (string, error) {
-		prepare(ref)
-		return from.Resolve(d.encodeQuery(dropFragment(ref)))
-	}
+	r := newResolver(s.URL, encode(base))
+	return func(ref string) (string, error) { return r.Resolve(encode(ref)) }
 }
 
-func (d *document) baseURL() string {
-	if d.hasBase {
-		if base, err := weburl.Resolve(d.src.URL, d.encodeQuery(d.base)); err == nil {
-			return base
-		}
+func newResolver(url, base string) weburl.Resolver {
+	if resolved, err := weburl.Resolve(url, base); err == nil {
+		url = resolved
 	}
-	return d.src.URL
+	return weburl.NewResolver(url)
 }
 
 var (
@@ -67,10 +94,10 @@ var (
 	referenceEscaper = strings.NewReplacer("&", "%26", "#", "%23", ";", "%3B")
 )
 
-// encodeQuery spells ref's query in the document's encoding. Browsers do that
-// for the query alone: the path is always UTF-8.
-func (d *document) encodeQuery(ref string) string {
-	if d.queries == nil {
+// encodeQuery spells ref's query in the page's encoding, which is nil for UTF-8.
+// Browsers do that for the query alone: the path is always UTF-8.
+func encodeQuery(ref string, enc encoding.Encoding) string {
+	if enc == nil {
 		return ref
 	}
 	path, query, ok := strings.Cut(ref, "?")
@@ -78,7 +105,7 @@ func (d *document) encodeQuery(ref string) string {
 		return ref
 	}
 	return path + "?" + notASCII.ReplaceAllStringFunc(query, func(text string) string {
-		encoded, _ := encoding.HTMLEscapeUnsupported(d.queries.NewEncoder()).String(text) // text is valid UTF-8
+		encoded, _ := encoding.HTMLEscapeUnsupported(enc.NewEncoder()).String(text) // text is valid UTF-8
 		return weburl.EscapeNonASCII(referenceEscaper.Replace(encoded))
 	})
 }

@@ -1,74 +1,51 @@
 package webpage
 
 import (
-	"bytes"
 	"slices"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-// maxIslands bounds the work for each end tag. Real pages need two or three.
-const maxIslands = 32
+// maxDepth bounds the work for each end tag. Real pages need two or three.
+const maxDepth = 32
 
 // A nesting remembers the few open elements that change what a tag means. A
 // browser learns that from its tree, which costs far more to build.
 type nesting struct {
 	xhtml     bool
-	raw       bool        // the last tag opened an element of text, such as a script
+	rawText   bool        // the last tag opened an element that holds no tags, such as a script
 	templates int         // open templates, whose content is not part of the page
-	islands   []atom.Atom // open svg and math, and the elements in them that hold HTML again
+	stack     []atom.Atom // open svg and math, and the elements in them that hold HTML again
 }
 
-// track takes note of z's current token, and tells z how to read on. It returns
-// the element that the token opens, or 0 if that is none or none that counts.
-func (n *nesting) track(z *html.Tokenizer, token html.TokenType) atom.Atom {
-	n.raw = false
-	var tag atom.Atom
-	switch token {
-	case html.StartTagToken, html.SelfClosingTagToken:
-		tag = n.start(z, tagName(z), token == html.SelfClosingTagToken)
-	case html.EndTagToken:
-		n.end(tagName(z))
-	}
-	z.AllowCDATA(n.xhtml || n.foreign())
-	if n.templates > 0 {
-		return 0
-	}
-	return tag
-}
-
-func (n *nesting) start(z *html.Tokenizer, tag atom.Atom, selfClosing bool) atom.Atom {
-	if n.foreign() && endsForeign(tag) {
+// open takes note of a start tag, and reports whether its element is part of the page.
+func (n *nesting) open(t *token) bool {
+	if n.foreign() && endsForeign(t.tag) {
 		n.leaveForeign()
 	}
 	foreign := n.foreign()
-	empty := selfClosing && (foreign || n.xhtml || isForeignRoot(tag)) // HTML ignores the slash
-	// Without scripts, a noscript element holds markup like any other.
-	if n.raw = holdsText(tag) && !foreign && !empty; !n.raw {
-		z.NextIsNotRawText()
-	}
+	empty := t.kind == html.SelfClosingTagToken && (foreign || n.xhtml || isForeignRoot(t.tag)) // HTML ignores the slash
+	n.rawText = holdsRawText(t.tag) && !foreign && !empty
 	switch {
 	case empty:
-	case isForeignRoot(tag), foreign && holdsHTML(tag):
-		if len(n.islands) < maxIslands {
-			n.islands = append(n.islands, tag)
+	case isForeignRoot(t.tag), foreign && holdsHTML(t.tag):
+		if len(n.stack) < maxDepth {
+			n.stack = append(n.stack, t.tag)
 		}
-	case tag == atom.Template && !foreign:
-		if _, shown := attr(z, "shadowrootmode"); !shown || n.templates > 0 {
+	case t.tag == atom.Template && !foreign:
+		if _, shown := t.attr("shadowrootmode"); !shown || n.templates > 0 {
 			n.templates++
 		}
 	}
-	if foreign && tag != atom.A {
-		return 0 // an icon's title is not the page's
-	}
-	return tag
+	return n.templates == 0 && (!foreign || t.tag == atom.A) // an icon's title is not the page's
 }
 
-func (n *nesting) end(tag atom.Atom) {
-	for i, open := range slices.Backward(n.islands) {
+// close takes note of an end tag.
+func (n *nesting) close(tag atom.Atom) {
+	for i, open := range slices.Backward(n.stack) {
 		if open == tag {
-			n.islands = n.islands[:i]
+			n.stack = n.stack[:i]
 			return
 		}
 	}
@@ -80,25 +57,24 @@ func (n *nesting) end(tag atom.Atom) {
 	}
 }
 
-// ordinary reports whether what follows is plain HTML, where no end tag matters.
-func (n *nesting) ordinary() bool {
-	return !n.raw && n.templates == 0 && len(n.islands) == 0
-}
+// nested reports whether any element that we keep track of is open.
+func (n *nesting) nested() bool { return n.templates > 0 || len(n.stack) > 0 }
 
-// foreign reports whether tags are now SVG's or MathML's.
+// foreign reports whether we are in SVG or MathML, which HTML calls foreign content.
 func (n *nesting) foreign() bool {
-	return len(n.islands) > 0 && isForeignRoot(n.islands[len(n.islands)-1])
+	return len(n.stack) > 0 && isForeignRoot(n.stack[len(n.stack)-1])
 }
 
 func (n *nesting) leaveForeign() {
 	for n.foreign() {
-		n.islands = n.islands[:len(n.islands)-1]
+		n.stack = n.stack[:len(n.stack)-1]
 	}
 }
 
 func isForeignRoot(tag atom.Atom) bool { return tag == atom.Svg || tag == atom.Math }
 
-func holdsText(tag atom.Atom) bool {
+// holdsRawText leaves out noscript, which without scripts holds markup.
+func holdsRawText(tag atom.Atom) bool {
 	switch tag {
 	case atom.Iframe, atom.Noembed, atom.Noframes, atom.Plaintext, atom.Script,
 		atom.Style, atom.Textarea, atom.Title, atom.Xmp:
@@ -127,29 +103,4 @@ func endsForeign(tag atom.Atom) bool {
 		return true
 	}
 	return false
-}
-
-// tagName is z.TagName without the copy that it makes of every name.
-func tagName(z *html.Tokenizer) atom.Atom {
-	name := bytes.TrimPrefix(z.Raw()[len("<"):], []byte("/"))
-	end := inName.Skip(name, 0)
-	if c := name[end]; !isSpace[c] && c != '/' && c != '>' {
-		return 0 // no element has such a name
-	}
-	return lookUp(name[:end])
-}
-
-// lookUp is atom.Lookup for a name in any case.
-func lookUp(name []byte) atom.Atom {
-	var lower [len("foreignobject")]byte // the longest that matters
-	if len(name) > len(lower) {
-		return 0
-	}
-	for i, c := range name {
-		if 'A' <= c && c <= 'Z' {
-			c += 'a' - 'A'
-		}
-		lower[i] = c
-	}
-	return atom.Lookup(lower[:len(name)])
 }

@@ -37,3 +37,11 @@ func (set *Set) HasAll(s string) bool {
 	}
 	return true
 }
+
+// Complement returns the set of all other bytes.
+func (set Set) Complement() *Set {
+	for c := range set {
+		set[c] = !set[c]
+	}
+	return &set
+}
