@@ -1,13 +1,13 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"example.com/spiderlab/kit/timeline"
+	"example.com/spiderlab/kit/timeline/page"
 )
 
 // checkFolder catches a mistyped -html before the races, not after them.
@@ -27,23 +27,13 @@ func writeHTML(file string, races []*race) error {
 	for _, r := range races {
 		var runs []*timeline.Run
 		for _, res := range r.finishers() {
-			run := new(timeline.Run)
-			text, err := os.ReadFile(res.timeline)
-			if err == nil {
-				err = json.Unmarshal(text, run)
-			}
-			if err != nil {
-				return fmt.Errorf("the timeline of %s: %w", res.Lesson, err)
-			}
-			runs = append(runs, run)
+			runs = append(runs, res.Run)
 		}
-		if len(runs) > 0 {
-			replays = append(replays, runs)
-		}
+		replays = append(replays, runs)
 	}
 	f, err := os.Create(file)
 	if err != nil {
 		return err
 	}
-	return errors.Join(timeline.WriteRace(f, replays), f.Close())
+	return errors.Join(page.WriteRace(f, replays), f.Close())
 }

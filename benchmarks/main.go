@@ -19,7 +19,7 @@ import (
 )
 
 type options struct {
-	tracks           []*track
+	sites            []*raceSite
 	workers, count   int
 	all, sweep, json bool
 	matrix           bool // -site all
@@ -62,11 +62,11 @@ func parseFlags() (*options, error) {
 	}
 	for _, name := range names {
 		sites.Name = strings.TrimSpace(name)
-		t, err := newTrack(sites)
+		s, err := newRaceSite(sites)
 		if err != nil {
 			return nil, fmt.Errorf("-site %q: %w, or all", name, err)
 		}
-		o.tracks = append(o.tracks, t)
+		o.sites = append(o.sites, s)
 	}
 	return o, nil
 }
@@ -82,11 +82,7 @@ func (o *options) run(ctx context.Context, tmp string) (string, error) {
 		return "", err
 	}
 	races := o.plan(enter(ctx, lessons))
-	timelines := ""
-	if o.html != "" {
-		timelines = tmp
-	}
-	runAll(ctx, races, o.count, timelines)
+	runAll(ctx, races, o.count, o.html != "")
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
@@ -113,9 +109,9 @@ func (o *options) plan(entrants []entrant) []*race {
 		workers = append(workers, o.workers)
 	}
 	var races []*race
-	for _, t := range o.tracks {
+	for _, s := range o.sites {
 		for _, n := range workers {
-			races = append(races, newRace(t, n, entrants))
+			races = append(races, newRace(s, n, entrants))
 		}
 	}
 	return races
@@ -130,7 +126,7 @@ func (o *options) format(races []*race) (string, error) {
 		err := encoder.Encode(races)
 		return out.String(), err
 	case o.sweep:
-		for sweep := range slices.Chunk(races, len(races)/len(o.tracks)) {
+		for sweep := range slices.Chunk(races, len(races)/len(o.sites)) {
 			writeSweep(&out, sweep, o.count > 1)
 		}
 	case o.matrix:
@@ -140,6 +136,6 @@ func (o *options) format(races []*race) (string, error) {
 			writeTable(&out, r, o.count > 1)
 		}
 	}
-	writeTroubles(&out, races)
+	writeErrors(&out, races)
 	return strings.TrimSuffix(out.String(), "\n"), nil // each part ends in a blank line
 }

@@ -12,11 +12,13 @@ import (
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/internal/proc"
 	"example.com/spiderlab/kit/timeline"
+	"example.com/spiderlab/kit/timeline/chart"
 	"example.com/spiderlab/tools/course"
 )
 
-// patience is how long a lesson may take over next to nothing.
-const patience = 10 * time.Second
+// minLimit is the time allowed for a crawl of one page, and is added to that of
+// a larger one. A lesson that is still running past its limit is interrupted.
+const minLimit = 10 * time.Second
 
 // An entrant is a lesson that is ready to race.
 type entrant struct {
@@ -40,7 +42,7 @@ func enter(ctx context.Context, lessons []course.Lesson) []entrant {
 		}
 		wg.Go(func() {
 			var trial course.Crawl
-			if trial, e.Err = e.Crawl(ctx, proc.Command{Args: flags, Limit: patience}); e.Err == nil && trial.Workers != workers {
+			if trial, e.Err = e.Crawl(ctx, proc.Command{Args: flags, Limit: minLimit}); e.Err == nil && trial.Workers != workers {
 				e.fixedBound = cmp.Or(trial.Workers, site.Unlimited)
 			}
 		})
@@ -57,7 +59,7 @@ type race struct {
 	Results []*result `json:"results"`
 	Why     []string  `json:"why"` // a sentence each
 
-	track *track
+	site *raceSite
 }
 
 // A result is how one lesson did in a race.
@@ -69,49 +71,50 @@ type result struct {
 	SpeedUp float64           `json:"speed_up,omitzero"` // over the first lesson that fetches one page at a time
 	Wins    bool              `json:"wins"`
 
-	entrant entrant
+	entrant  entrant
+	attempts []attempt
 }
 
 // An attempt is one crawl.
 type attempt struct {
 	course.Crawl
-	Lost  int    `json:"lost"`           // sound pages that failed or have no record
+	Lost  int    `json:"lost"`           // healthy pages that failed or have no record
 	Extra int    `json:"extra"`          // records past one for each page
 	Error string `json:"error,omitzero"` // why it did not finish
 
-	timeline string // the file that holds it, for -html
+	cause string // of its time
 }
 
 func (a attempt) correct() bool { return a.Error == "" && a.Lost == 0 && a.Extra == 0 }
 
-func newRace(t *track, workers int, entrants []entrant) *race {
-	r := &race{Site: t.Name, Pages: len(t.Reachable), Workers: workers, track: t}
+func newRace(s *raceSite, workers int, entrants []entrant) *race {
+	r := &race{Site: s.Name, Pages: len(s.Reachable), Workers: workers, site: s}
 	for _, e := range entrants {
 		r.Results = append(r.Results, &result{entrant: e})
 	}
 	return r
 }
 
-// attempt runs one crawl, and writes its timeline to file if that has a name.
-func (r *race) attempt(ctx context.Context, e entrant, file string) attempt {
-	flags := course.Flags(r.track.options, r.Workers)
-	if file != "" {
-		flags = append(flags, "-timeline", file)
-	}
-	crawl, err := e.Crawl(ctx, proc.Command{Args: flags, Limit: r.track.limit()})
-	crawl.Lesson = e.Name
+// attempt runs one crawl, and keeps its timeline only if asked.
+func (r *race) attempt(ctx context.Context, e entrant, keepTimeline bool) attempt {
+	crawl, err := e.Record(ctx, proc.Command{Args: course.Flags(r.site.options, r.Workers), Limit: r.site.limit()})
+	a := attempt{Crawl: crawl}
+	a.Lesson = e.Name
 	if err != nil {
-		return attempt{Crawl: crawl, Error: err.Error()}
+		a.Error = err.Error()
+	} else {
+		a.Lost, a.Extra = max(0, r.site.healthy-(a.Pages-a.Failed)), max(0, a.Pages-r.Pages)
+		a.cause = chart.New(a.Run).Diagnose().Cause
 	}
-	return attempt{
-		Crawl: crawl, timeline: file,
-		Lost:  max(0, r.track.sound-(crawl.Pages-crawl.Failed)),
-		Extra: max(0, crawl.Pages-r.Pages),
+	if !keepTimeline {
+		a.Run = nil
 	}
+	return a
 }
 
-// settle sums up a lesson's attempts. One that went wrong speaks for them all.
-func (res *result) settle(attempts []attempt) {
+// summarize sums up a lesson's attempts. If any went wrong, the result shows one that did.
+func (res *result) summarize() {
+	attempts := res.attempts
 	if i := slices.IndexFunc(attempts, func(a attempt) bool { return a.Error != "" }); i >= 0 {
 		res.attempt = attempts[i]
 		return

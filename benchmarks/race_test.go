@@ -21,14 +21,14 @@ import (
 
 // An outcome is a made-up result of the lesson with the next number.
 type outcome struct {
-	bound, ms, lost int // a bound of 0 is none
-	err             string
+	bound, ms, lost, sockets int // a bound of 0 is none
+	err, cause               string
 }
 
 func judged(t require.TestingT, name string, workers int, outcomes ...outcome) *race {
-	track, err := newTrack(site.Named(name))
+	s, err := newRaceSite(site.Named(name))
 	require.NoError(t, err)
-	r := newRace(track, workers, make([]entrant, len(outcomes)))
+	r := newRace(s, workers, make([]entrant, len(outcomes)))
 	for i, o := range outcomes {
 		res, bound := r.Results[i], o.bound
 		res.entrant.short = "0" + string(rune('1'+i))
@@ -38,11 +38,11 @@ func judged(t require.TestingT, name string, workers int, outcomes ...outcome) *
 		if bound != workers {
 			res.entrant.fixedBound = bound
 		}
-		res.attempt = attempt{Lost: o.lost, Error: o.err}
+		res.attempt = attempt{Lost: o.lost, Error: o.err, cause: o.cause}
 		res.Summary = timeline.Summary{
-			Lesson: res.entrant.short + "_a_lesson_with_a_very_long_name", Workers: o.bound,
+			Lesson: res.entrant.short + "_a_lesson_with_a_very_long_name", Workers: o.bound, SocketLimit: o.sockets,
 			Pages: r.Pages, Failed: o.lost, PeakInFlight: min(bound, r.Pages),
-			Elapsed: timeline.Millis(time.Duration(o.ms) * time.Millisecond), Floor: timeline.Millis(track.Floor(bound)),
+			Elapsed: timeline.Millis(time.Duration(o.ms) * time.Millisecond), Floor: timeline.Millis(s.Floor(bound)),
 		}
 	}
 	r.judge()
@@ -56,20 +56,18 @@ func TestWhyFollowsTheResults(t *testing.T) {
 		outcomes []outcome
 		want     string
 	}{
-		{"default", 10, []outcome{{bound: 1, ms: 5100}, {ms: 235}, {bound: 10, ms: 590}, {bound: 10, ms: 600}},
-			"02 wins: with no bound, only the slowest chain of links takes time. 03 and 04 tie: 10 workers share the waiting."},
-		{"default", 100, []outcome{{bound: 1, ms: 5100}, {ms: 235}, {bound: 100, ms: 236}},
-			"02 and 03 tie: the slowest chain of links sets the time."},
-		{"wide", 10, []outcome{{bound: 1, ms: 9200}, {ms: 90, lost: 259}, {bound: 10, ms: 965}, {bound: 10, ms: 960}},
-			"02 loses pages: the server refuses requests past 40 at once. 03 and 04 tie: 10 workers share the waiting."},
+		{"default", 10, []outcome{{bound: 1, ms: 5100}, {ms: 235, cause: "A"}, {bound: 10, ms: 590, cause: "B"}, {bound: 10, ms: 600, cause: "B"}},
+			"02 wins: with no bound, A. 03 and 04 tie: B."},
+		{"default", 100, []outcome{{bound: 1, ms: 5100}, {ms: 235, cause: "A"}, {bound: 100, ms: 236, cause: "A"}},
+			"02 and 03 tie: A."},
+		{"wide", 10, []outcome{{ms: 500, sockets: 21, cause: "A"}, {bound: 10, ms: 965, cause: "B"}},
+			"01 wins: A. 02 is next: B."},
+		{"wide", 10, []outcome{{bound: 1, ms: 9200}, {ms: 90, lost: 259}, {bound: 10, ms: 965, cause: "A"}, {bound: 10, ms: 960, cause: "B"}},
+			"02 loses pages: the server refuses requests past 40 at once. 03 and 04 tie."},
 		{"wide", 100, []outcome{{bound: 1, ms: 9200}, {ms: 90, lost: 259}, {bound: 100, ms: 95, lost: 200}},
 			"02 and 03 lose pages: the server refuses requests past 40 at once. 01 wins: no other did the whole job."},
-		{"slowstore", 10, []outcome{{bound: 10, ms: 4960}, {bound: 10, ms: 1040}, {bound: 10, ms: 565}},
-			"03 wins: fetching goes on while pages are saved. 02 is next: a worker that is saving is not fetching."},
-		{"slowstore", 100, []outcome{{bound: 100, ms: 4960}, {bound: 100, ms: 550}, {bound: 100, ms: 545}},
-			"02 and 03 tie: the store takes only 10 saves at once."},
-		{"heavy", 10, []outcome{{bound: 10, ms: 100}, {bound: 10, ms: 104}},
-			"All tie: the time goes on computing, not on waiting."},
+		{"heavy", 10, []outcome{{bound: 10, ms: 100, cause: "A"}, {bound: 10, ms: 104, cause: "A"}},
+			"All tie: A."},
 		{"default", 10, []outcome{{bound: 10, ms: 50, lost: 1}, {err: "does not compile"}, {bound: 10, ms: 3000}},
 			"01 loses 1 page. 03 wins: no other did the whole job."},
 	} {
@@ -108,26 +106,30 @@ func TestAnyRaceHasAFairWinnerAndFits(t *testing.T) {
 		writeTable(&out, r, spread)
 		writeMatrix(&out, []*race{r}, spread)
 		writeSweep(&out, []*race{r}, spread)
-		writeTroubles(&out, []*race{r})
+		writeErrors(&out, []*race{r})
 		for line := range strings.SplitSeq(out.String(), "\n") {
 			require.LessOrEqual(t, utf8.RuneCountInString(line), cli.Width, line)
 		}
 	})
 }
 
-func TestSettle(t *testing.T) {
+func TestSummarize(t *testing.T) {
 	took := func(d time.Duration, lost int) (a attempt) {
 		a.Elapsed, a.Lost = timeline.Millis(d), lost
 		return a
 	}
 	var res result
-	res.settle([]attempt{took(130, 0), took(90, 0), took(100, 0)})
+	summarize := func(attempts ...attempt) {
+		res = result{attempts: attempts}
+		res.summarize()
+	}
+	summarize(took(130, 0), took(90, 0), took(100, 0))
 	assert.EqualValues(t, 100, res.Elapsed)
 	assert.InDelta(t, 0.2, res.Spread, 1e-9)
 
-	res.settle([]attempt{took(130, 0), took(90, 3), took(100, 0)})
+	summarize(took(130, 0), took(90, 3), took(100, 0))
 	assert.Equal(t, 3, res.Lost, "a median must not hide lost pages")
-	res.settle([]attempt{took(130, 0), {Error: "hung"}, took(100, 0)})
+	summarize(took(130, 0), attempt{Error: "hung"}, took(100, 0))
 	assert.Equal(t, "hung", res.Error)
 }
 
@@ -135,9 +137,9 @@ func TestOnlyWaitingCrawlsRunSideBySide(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var mu sync.Mutex
 		running, company := map[int]bool{}, map[string]int{}
-		var heats []heat
+		var tasks []task
 		for i, name := range []string{"heavy", "default", "heavy", "chain", "default", "heavy"} {
-			track, err := newTrack(site.Named(name))
+			s, err := newRaceSite(site.Named(name))
 			require.NoError(t, err)
 			note := func(isRunning bool) {
 				mu.Lock()
@@ -148,20 +150,20 @@ func TestOnlyWaitingCrawlsRunSideBySide(t *testing.T) {
 					delete(running, i)
 				}
 			}
-			heats = append(heats, newHeat(track, 10, func() {
+			tasks = append(tasks, newTask(s, 10, func() {
 				note(true)
 				time.Sleep(time.Second)
 				note(false)
 			}))
 		}
 		var done atomic.Int64
-		runHeats(t.Context(), heats, &done)
+		runTasks(t.Context(), tasks, &done)
 		assert.EqualValues(t, 6, done.Load())
 		assert.Equal(t, map[string]int{"heavy": 0, "default": 2, "chain": 2}, company)
 
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
-		runHeats(ctx, heats, &done)
+		runTasks(ctx, tasks, &done)
 		assert.EqualValues(t, 6, done.Load(), "nothing starts after Ctrl-C")
 	})
 }

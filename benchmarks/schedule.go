@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,40 +17,32 @@ import (
 const (
 	// Crawls run side by side while, together, they are expected to use at most
 	// this many thousandths of one core. One that needs more runs alone.
-	budget = 300
+	cpuBudget = 300
 	// Starting a program takes the CPU too, so no two start at once.
 	stagger = 25 * time.Millisecond
 )
 
-// A heat is a crawl that waits for its turn.
-type heat struct {
+// A task is a crawl that waits for its turn.
+type task struct {
 	floor time.Duration
-	load  int64 // from 1 to budget
+	load  int64 // from 1 to cpuBudget
 	run   func()
 }
 
-func newHeat(t *track, bound int, run func()) heat {
-	floor := t.Floor(bound)
-	return heat{floor, min(budget, 1+int64(1000*float64(t.computing())/float64(floor+1))), run}
+func newTask(s *raceSite, bound int, run func()) task {
+	floor := s.Floor(bound)
+	return task{floor, min(cpuBudget, 1+int64(1000*float64(s.estimatedCPU())/float64(floor+1))), run}
 }
 
-// runAll runs each lesson count times in each race, and judges the races. If
-// timelines names a folder, each crawl leaves its timeline there.
-func runAll(ctx context.Context, races []*race, count int, timelines string) {
-	attempts := map[*result][]attempt{}
-	var heats []heat
+// runAll runs each lesson count times in each race, and judges the races.
+func runAll(ctx context.Context, races []*race, count int, keepTimelines bool) {
+	var tasks []task
 	for round := range count {
 		for _, r := range races {
 			for _, res := range r.Results {
-				if round == 0 {
-					attempts[res] = make([]attempt, count)
-				}
-				slot, file := &attempts[res][round], ""
-				if timelines != "" {
-					file = filepath.Join(timelines, strconv.Itoa(len(heats))+".json")
-				}
-				heats = append(heats, newHeat(r.track, cmp.Or(res.entrant.fixedBound, r.Workers), func() {
-					*slot = r.attempt(ctx, res.entrant, file)
+				res.attempts = append(res.attempts, attempt{})
+				tasks = append(tasks, newTask(r.site, cmp.Or(res.entrant.fixedBound, r.Workers), func() {
+					res.attempts[round] = r.attempt(ctx, res.entrant, keepTimelines)
 				}))
 			}
 		}
@@ -62,10 +52,10 @@ func runAll(ctx context.Context, races []*race, count int, timelines string) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		runHeats(ctx, heats, &done)
+		runTasks(ctx, tasks, &done)
 	}()
 	for start, running := time.Now(), true; running; {
-		report.Progress(fmt.Sprintf("Racing: %d of %d crawls done after %.0fs", done.Load(), len(heats), time.Since(start).Seconds()))
+		report.Progress(fmt.Sprintf("Racing: %d of %d crawls done after %.0fs", done.Load(), len(tasks), time.Since(start).Seconds()))
 		select {
 		case <-ended:
 			running = false
@@ -73,34 +63,34 @@ func runAll(ctx context.Context, races []*race, count int, timelines string) {
 		}
 	}
 
-	for res, all := range attempts {
-		res.settle(all)
-	}
 	for _, r := range races {
+		for _, res := range r.Results {
+			res.summarize()
+		}
 		r.judge()
 	}
 }
 
-// runHeats starts the heats that wait, longest first, and then those that run
-// alone, in the order given. It returns once all that it started have ended.
-func runHeats(ctx context.Context, heats []heat, done *atomic.Int64) {
-	waiting := func(h heat) time.Duration {
-		if h.load == budget {
+// runTasks starts the crawls that mostly wait, longest first, and then those that
+// need the CPU to themselves, in the order given. It returns when all have ended.
+func runTasks(ctx context.Context, tasks []task, done *atomic.Int64) {
+	waiting := func(t task) time.Duration {
+		if t.load == cpuBudget {
 			return -1
 		}
-		return h.floor
+		return t.floor
 	}
-	slices.SortStableFunc(heats, func(a, b heat) int { return cmp.Compare(waiting(b), waiting(a)) })
+	slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Compare(waiting(b), waiting(a)) })
 
-	cpu := semaphore.NewWeighted(budget)
+	cpu := semaphore.NewWeighted(cpuBudget)
 	var wg sync.WaitGroup
-	for _, h := range heats {
-		if cpu.Acquire(ctx, h.load) != nil {
+	for _, t := range tasks {
+		if cpu.Acquire(ctx, t.load) != nil {
 			break
 		}
 		wg.Go(func() {
-			defer cpu.Release(h.load)
-			h.run()
+			defer cpu.Release(t.load)
+			t.run()
 			done.Add(1)
 		})
 		time.Sleep(stagger)

@@ -87,8 +87,8 @@ func writeSweep(out *strings.Builder, races []*race, spread bool) {
 	}
 }
 
-// writeTroubles says, once for each lesson that did not finish, what it printed.
-func writeTroubles(out *strings.Builder, races []*race) {
+// writeErrors says, once for each lesson that did not finish, what it printed.
+func writeErrors(out *strings.Builder, races []*race) {
 	told := map[string]bool{}
 	for _, r := range races {
 		for _, res := range r.Results {

@@ -42,7 +42,7 @@ func (s *Site) Ideal(workers int) time.Duration {
 	return s.simulate(workers).Path
 }
 
-// simulate plays a crawl on paper, and returns the time that it ends as Path.
+// simulate works out a crawl without running it. Path is the time at which it ends.
 func (s *Site) simulate(workers int) Prediction {
 	p := Prediction{Reachable: []int{0}}
 	seen := make([]bool, s.Pages)

@@ -15,7 +15,7 @@ import (
 // stallTime is how long a page with the Stall fault stays silent.
 const stallTime = 500 * time.Millisecond
 
-// A Server serves a site, and is the witness of what crawlers ask of it.
+// A Server serves a site, and counts what crawlers ask of it.
 // Besides the pages it answers /stats, with its [Stats] as JSON.
 type Server struct {
 	// To give the pages other paths and markup, replace these before serving.

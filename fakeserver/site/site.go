@@ -42,7 +42,7 @@ type Store struct {
 // A Fault is a way in which a page misbehaves.
 type Fault int
 
-// Busy, Reset and Stall strike only a page's first request.
+// Busy, Reset and Stall affect only a page's first request.
 const (
 	Healthy  Fault = iota
 	Busy           // 503
@@ -75,14 +75,14 @@ func Graph(name string, links [][]int) *Site {
 	}}
 }
 
-// A generator derives each page's chance properties from the seed.
+// A generator derives each page's random properties from the seed.
 type generator struct {
 	Options
-	spread float64 // how far a latency strays from the mean, as a share of it
+	spread float64 // how far a latency differs from the mean, as a share of it
 }
 
-// dice returns the same random numbers whenever it is given the same n.
-func (g generator) dice(n int) *rand.Rand {
+// random returns the same random numbers whenever it is given the same n.
+func (g generator) random(n int) *rand.Rand {
 	return rand.New(rand.NewPCG(uint64(g.Seed), uint64(n)))
 }
 
@@ -93,11 +93,11 @@ func (g generator) page(n int, links []int) Page {
 	}
 	// Pages pair up, one as far above the mean as the other is below, so that
 	// a student can work out the sum. The last nanoseconds break ties.
-	stray := g.spread * (2*g.dice(^(n/2)).Float64() - 1)
+	offset := g.spread * (2*g.random(^(n/2)).Float64() - 1)
 	if n%2 == 1 {
-		stray = -stray
+		offset = -offset
 	}
-	page.Latency = time.Duration(float64(g.Latency)*(1+stray)) + time.Duration(g.dice(n).IntN(1000))
+	page.Latency = time.Duration(float64(g.Latency)*(1+offset)) + time.Duration(g.random(n).IntN(1000))
 	return page
 }
 
@@ -108,8 +108,8 @@ func (g generator) tree(n, children, links int) Page {
 	for child := n*children + 1; len(to) < children && child < g.Pages; child++ {
 		to = append(to, child)
 	}
-	for dice := g.dice(n); len(to) < links; {
-		to = append(to, dice.IntN(g.Pages))
+	for random := g.random(n); len(to) < links; {
+		to = append(to, random.IntN(g.Pages))
 	}
 	return g.page(n, to)
 }

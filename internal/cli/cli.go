@@ -1,5 +1,5 @@
-// Package cli gives the course's programs the same manners at a terminal: a
-// wrong flag gets one clear line and exit status 2, and crawled text stays text.
+// Package cli holds what the course's programs share at a terminal: flags whose
+// misuse gets one clear line and exit status 2, and text that is safe to print.
 package cli
 
 import (

@@ -33,7 +33,7 @@ func (c Command) Run(ctx context.Context) (string, Usage, error) {
 		ctx, cancel = context.WithTimeoutCause(ctx, c.Limit, fmt.Errorf("still running after %v", c.Limit.Round(100*time.Millisecond)))
 		defer cancel()
 	}
-	var stdout, stderr ends
+	var stdout, stderr headAndTail
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, &stdout, &stderr
 	cmd.Env = append(cmd.Environ(), c.Env...)
@@ -57,17 +57,17 @@ func (c Command) Run(ctx context.Context) (string, Usage, error) {
 	return stdout.String(), usage, cmp.Or(context.Cause(ctx), err)
 }
 
-// ends keeps the start and the end of what is written to it, so that a program
+// A headAndTail keeps the start and the end of what is written to it, so that a program
 // that prints in an endless loop can't fill the memory.
-type ends struct{ text []byte }
+type headAndTail struct{ text []byte }
 
-const endSize = 64 << 10
+const keptAtEachEnd = 64 << 10
 
-func (e *ends) Write(p []byte) (int, error) {
-	if e.text = append(e.text, p...); len(e.text) > 4*endSize {
-		e.text = append(e.text[:endSize], e.text[len(e.text)-endSize:]...)
+func (e *headAndTail) Write(p []byte) (int, error) {
+	if e.text = append(e.text, p...); len(e.text) > 4*keptAtEachEnd {
+		e.text = append(e.text[:keptAtEachEnd], e.text[len(e.text)-keptAtEachEnd:]...)
 	}
 	return len(p), nil
 }
 
-func (e *ends) String() string { return string(e.text) }
+func (e *headAndTail) String() string { return string(e.text) }

@@ -37,7 +37,7 @@ func TestFailureKeepsBothEndsAndTheCause(t *testing.T) {
 	output, _, err := child("noisy").Run(t.Context())
 	require.EqualError(t, err, "exit status 3\nthe cause")
 	assert.Equal(t, "firstlast", strings.ReplaceAll(output, ".", ""))
-	assert.LessOrEqual(t, len(output), 4*endSize)
+	assert.LessOrEqual(t, len(output), 4*keptAtEachEnd)
 }
 
 // grow raises this process's peak, and no further if the test is repeated.

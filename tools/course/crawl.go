@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +19,8 @@ import (
 // A Crawl is one run of a lesson.
 type Crawl struct {
 	timeline.Summary
-	Usage proc.Usage `json:"-"`
+	Usage proc.Usage    `json:"-"`
+	Run   *timeline.Run `json:"-"` // only from Record
 }
 
 // Time is that of the crawl alone, without the start of the program.
@@ -42,6 +44,25 @@ func (l Lesson) Crawl(ctx context.Context, cmd proc.Command) (Crawl, error) {
 		}
 	}
 	return Crawl{}, errors.New("printed no summary\nDoes its main function call lesson.Main?")
+}
+
+// Record is like Crawl, but also returns the timeline. A lesson that fails may
+// still have left one.
+func (l Lesson) Record(ctx context.Context, cmd proc.Command) (Crawl, error) {
+	file, err := os.CreateTemp("", "spiderlab-*.json")
+	if err != nil {
+		return Crawl{}, err
+	}
+	file.Close()
+	defer os.Remove(file.Name())
+
+	cmd.Args = append([]string{"-timeline", file.Name()}, cmd.Args...)
+	crawl, err := l.Crawl(ctx, cmd)
+	text, _ := os.ReadFile(file.Name())
+	if json.Unmarshal(text, &crawl.Run) != nil && err == nil {
+		err = errors.New("wrote no timeline")
+	}
+	return crawl, err
 }
 
 // Flags returns the flags that give a lesson that site and so many workers.

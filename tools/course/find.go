@@ -57,7 +57,7 @@ func Find(ctx context.Context, tmp string, wanted func(name string) bool) ([]Les
 func Root() string {
 	dir, _ := os.Getwd()
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "kit", "lesson", "job.go")); err == nil {
+		if _, err := os.Stat(filepath.Join(dir, "kit", "lesson")); err == nil {
 			return dir
 		}
 	}
@@ -78,7 +78,7 @@ func build(ctx context.Context, root, tmp string, wanted func(string) bool) ([]L
 		}
 	}
 	if len(lessons) == 0 {
-		return nil, fmt.Errorf("found no lessons to race in %s", root)
+		return nil, fmt.Errorf("found no lessons in %s", root)
 	}
 	if Build(ctx, root, tmp, packages...) != nil {
 		// One bad import stops the whole command, so find out whose it was.

@@ -24,15 +24,16 @@ package main
 //go:generate go run .
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"example.com/spiderlab/internal/cli"
+	"example.com/spiderlab/tools/course"
 )
 
 func main() {
@@ -70,11 +71,10 @@ func run(files []string, pictures bool) (err error) {
 
 // allMarkdown lists the module's Markdown files, outside testdata and hidden folders.
 func allMarkdown() (files []string, err error) {
-	gomod, err := exec.Command("go", "env", "GOMOD").Output()
-	if err != nil {
-		return nil, fmt.Errorf("go env GOMOD: %w", err)
+	root := course.Root()
+	if root == "" {
+		return nil, errors.New("run this inside a copy of the course")
 	}
-	root := filepath.Dir(strings.TrimSpace(string(gomod)))
 	err = filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:

@@ -2,40 +2,37 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
+	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
-	"example.com/spiderlab/kit/timeline"
+	"example.com/spiderlab/internal/proc"
+	"example.com/spiderlab/kit/timeline/picture"
+	"example.com/spiderlab/tools/course"
 )
 
 // draw runs the lesson in dir with the given flags, and writes its timeline to svg.
 func draw(svg, dir string, flags []string) error {
-	scratch, err := os.MkdirTemp("", "docgen")
+	tmp, err := os.MkdirTemp("", "docgen")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
-
-	record := filepath.Join(scratch, "timeline.json")
-	lesson := exec.Command("go", append([]string{"run", ".", "-timeline", record}, flags...)...)
-	lesson.Dir = dir
-	if output, err := lesson.CombinedOutput(); err != nil {
-		return fmt.Errorf("running %s: %w\n%s", dir, err, output)
+	defer os.RemoveAll(tmp)
+	if dir, err = filepath.Abs(dir); err != nil {
+		return err
 	}
-	data, err := os.ReadFile(record)
+	lessons, err := course.Find(context.Background(), tmp, func(name string) bool { return name == filepath.Base(dir) })
 	if err != nil {
 		return err
 	}
-	var run timeline.Run
-	if err := json.Unmarshal(data, &run); err != nil {
+	crawl, err := lessons[0].Record(context.Background(), proc.Command{Args: flags, Dir: dir})
+	if err != nil {
+		return fmt.Errorf("running %s: %w", dir, err)
+	}
+	var image bytes.Buffer
+	if err := picture.WriteSVG(&image, crawl.Run); err != nil {
 		return err
 	}
-	var picture bytes.Buffer
-	if err := run.WriteSVG(&picture); err != nil {
-		return err
-	}
-	return os.WriteFile(svg, picture.Bytes(), 0o666)
+	return os.WriteFile(svg, image.Bytes(), 0o666)
 }

@@ -6,29 +6,19 @@ package release
 import (
 	"archive/zip"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"example.com/spiderlab/tools/course"
 )
 
-const (
-	root    = "../.."
-	module  = "example.com/spiderlab"
-	version = "v0.1.0"
-)
+const version = "v0.1.0"
 
-func run(t *testing.T, dir, name string, args ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), name, args...)
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
-	require.NoError(t, err, "%s %v\n%s", name, args, out)
-	return strings.TrimSpace(string(out))
-}
+var root = course.Root()
 
 // publish puts the checkout in a file:// module proxy, and makes that and the
 // modules already downloaded the go command's only sources.
@@ -72,8 +62,8 @@ func TestThePublishedModule(t *testing.T) {
 		for _, name := range []string{"01_sync_blocking", "03_worker_pool", "benchmarks"} {
 			run(t, elsewhere, "go", "install", module+"/"+name+"@"+version)
 		}
-		assert.Contains(t, run(t, elsewhere, filepath.Join(bin, "03_worker_pool"), "-latency", "0", "-json"), `"pages":100,"failed":0`)
-		assert.Contains(t, run(t, elsewhere, filepath.Join(bin, "benchmarks"), "-site", "default", "-latency", "1ms"), "03_worker_pool")
+		assert.Contains(t, run(t, elsewhere, course.Program(bin, "03_worker_pool"), "-latency", "0", "-json"), `"pages":100,"failed":0`)
+		assert.Contains(t, run(t, elsewhere, course.Program(bin, "benchmarks"), "-site", "default", "-latency", "1ms"), "03_worker_pool")
 	})
 
 	t.Run("lets a lesson be copied into another module", func(t *testing.T) {
@@ -87,11 +77,11 @@ func TestThePublishedModule(t *testing.T) {
 }
 
 func TestTheCourseNeedsNoBrokerOrDatabase(t *testing.T) {
-	args := []string{"list", "-deps", "./benchmarks", "./exercises"}
+	args := []string{"go", "list", "-deps", "./benchmarks", "./exercises"}
 	for _, n := range "123456" {
 		args = append(args, "./0"+string(n)+"...")
 	}
-	deps := run(t, root, "go", args...)
+	deps := run(t, root, args...)
 	require.Contains(t, deps, module+"/06_pipeline_channels")
 	assert.NotRegexp(t, "nats-io|modernc|goquery|antchfx", deps)
 }

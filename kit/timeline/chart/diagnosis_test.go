@@ -12,6 +12,20 @@ import (
 
 const ms = time.Millisecond
 
+func TestCause(t *testing.T) {
+	for want, p := range map[string]plan.Plan{
+		"one request waits at a time":                {Model: plan.Serial},
+		"10 workers share the waiting":               {Model: plan.Pipeline},
+		"only the slowest chain of links takes time": {Model: plan.Pool, Links: 1},
+		"pages are saved one at a time":              {Model: plan.Pool, Save: 50 * ms, Savers: 10},
+		"a worker that is saving is not fetching":    {Model: plan.Shared, Save: 50 * ms, Savers: 10},
+		"fetching goes on while pages are saved":     {Model: plan.Pipeline, Save: 50 * ms, Savers: 10},
+		"the store takes only 2 saves at once":       {Model: plan.Pipeline, Save: 100 * ms, Savers: 2},
+	} {
+		assert.Equal(t, want, New(p.Run()).Diagnose().Cause)
+	}
+}
+
 func TestDiagnose(t *testing.T) {
 	type run = timeline.Run
 	failEvery := func(n int, status int16) func(*run) {

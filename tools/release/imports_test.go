@@ -1,0 +1,47 @@
+package release
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/spiderlab/internal/proc"
+	"example.com/spiderlab/tools/course"
+)
+
+// layers lists the top folders from the bottom up. Above them all are the
+// lessons and the other programs, none of which may import another.
+var layers = []string{"internal", "fakeserver", "kit", "explore", "tools"}
+
+func TestImportsRunOneWay(t *testing.T) {
+	layer := func(folder string) int {
+		if i := slices.Index(layers, folder); i >= 0 {
+			return i
+		}
+		return len(layers)
+	}
+	list := run(t, course.Root(), "go", "list", "-e", "-f", `{{range .Imports}}{{$.ImportPath}} {{.}}{{"\n"}}{{end}}`, "./...")
+	imports := regexp.MustCompile(`(?m)^`+module+`/(\w+)\S* `+module+`/(\w+)\S*$`).FindAllStringSubmatch(list, -1)
+	require.NotEmpty(t, imports)
+	for _, m := range imports {
+		if strings.Contains(m[0], "internal/docgen/claims ") {
+			continue // until its last user has moved
+		}
+		from, to := m[1], m[2]
+		assert.True(t, from == to || layer(from) > layer(to), "%s must not import %s: %s", from, to, m[0])
+	}
+}
+
+const module = "example.com/spiderlab"
+
+// run returns what a command printed. It must succeed.
+func run(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	out, _, err := proc.Command{Args: args, Dir: dir}.Run(t.Context())
+	require.NoError(t, err, "%v\n%s", args, out)
+	return strings.TrimSpace(out)
+}
