@@ -30,11 +30,12 @@ type link[Item any] struct {
 func (d *depths[Item]) add(from, t *task[Item]) (fresh bool) {
 	key := t.key()
 	n := d.nodes[key]
-	fresh = n == nil || t.Repeat
+	unseen := n == nil
+	fresh = unseen || t.Repeat
 	if fresh {
 		n = &node[Item]{depth: math.MaxInt, task: t}
 		d.held++
-		if !t.Repeat {
+		if unseen {
 			d.nodes[key] = n
 		}
 	}

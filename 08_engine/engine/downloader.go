@@ -34,13 +34,13 @@ func (e *engine[Item]) download(ctx context.Context, t *task[Item], out chan<- d
 	}, func(panicked error) {
 		switch r := d.response; {
 		case panicked != nil:
-			d.failure = &Failure{URL: t.URL, Step: "middleware", Err: panicked, fatal: true}
+			d.failure = new(t.failure("middleware", panicked, true))
 		case err != nil:
-			d.failure = &Failure{URL: t.URL, Step: "download", Err: err, fatal: t.start}
+			d.failure = new(t.failure("download", err, t.start))
 		case d.next != nil: // rescheduled
 		case r == nil, r.Err != nil && ctx.Err() != nil: // dropped or cancelled, which is no failure
 		case r.Err != nil && !e.SeeFailures:
-			d.failure = &Failure{URL: t.URL, Step: "download", Err: r.Err, fatal: t.start}
+			d.failure = new(t.failure("download", r.Err, t.start))
 		default:
 			d.wanted = true
 		}
@@ -55,14 +55,15 @@ func (e *engine[Item]) nextTask(t *task[Item], req Request) (_ *task[Item], err 
 		return nil, err
 	}
 	next := *t
-	next.Request = req
+	next.Request, next.From = req, t.From
 	if req.key() == t.key() && len(req.Via) == len(t.Via) {
 		next.Retried = t.Retried + 1
 		return &next, nil
 	}
 	next.Retried, next.SameDepth, next.Via = 0, true, append(slices.Clip(t.Via), t.URL)
-	// A site may send us off for a cookie and back again, which is no duplicate.
-	next.Repeat = req.Repeat || slices.Contains(next.Via, req.URL)
+	// A page is no duplicate if it may have changed: after a POST, as of a login,
+	// or when a site sends us off for a cookie and back again.
+	next.Repeat = req.Repeat || t.Repeat || !t.isGet() || slices.Contains(next.Via, req.URL)
 	if err := web.CheckRedirect(next.Via, req.URL); err != nil {
 		return nil, err
 	}

@@ -14,6 +14,8 @@ package engine
 import (
 	"context"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"example.com/spiderlab/internal/guard"
 )
@@ -25,8 +27,11 @@ type engine[Item any] struct {
 	sites        sites
 	scheduler    *scheduler[Item]
 	toStores     chan<- Item
+	stored       atomic.Int64 // by the stores' goroutine
+	began        time.Time
+	ticks        <-chan time.Time // for Progress; nil, and so never ready, without it
 	result       Result
-	missed       int       // pages that failed for a cause that may pass
+	missed       int       // pages that another run may get; see checkSize
 	taskLists    sync.Pool // see Page.recycle
 }
 
@@ -58,7 +63,7 @@ func (e *engine[Item]) run(ctx context.Context) {
 			downloading++
 			toDownloader <- t
 		}
-		if downloading == 0 && behind == 0 && (e.scheduler.waiting == 0 || ctx.Err() != nil) {
+		if downloading == 0 && behind == 0 && (e.scheduler.idle() || ctx.Err() != nil) {
 			break
 		}
 
@@ -85,6 +90,8 @@ func (e *engine[Item]) run(ctx context.Context) {
 			e.countItems(page)
 		case <-e.scheduler.alarm():
 			e.scheduler.wake()
+		case <-e.ticks:
+			e.Progress(e.snapshot())
 		case <-cancelled:
 			cancelled = nil // a closed channel is always ready: receive from it only once
 		}

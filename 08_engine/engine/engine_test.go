@@ -38,7 +38,7 @@ spider      Pages:4 Items:4 Requests:7 Filtered:2 Errors:0
 pipeline    Passed:3 Dropped:1 Errors:0 Stored:3
 elapsed     40ms`, result.String())
 		require.Len(t, result.Failures, 1)
-		assert.EqualError(t, result.Failures[0], a+"/gone: download: 404 Not Found")
+		assert.EqualError(t, result.Failures[0], a+"/gone: download: 404 Not Found (linked from "+a+"/)")
 	})
 }
 
@@ -229,6 +229,7 @@ func TestBadSettings(t *testing.T) {
 	for want, s := range map[string]spider{
 		"Workers is negative":  {Workers: -1},
 		"MaxDepth is negative": {MaxDepth: new(-1)},
+		"not go with MaxDepth": {MaxDepth: new(1), Seen: engine.Bloom(1, 0.1)},
 		"needs Start":          {Start: engine.Get()},
 		"start URL 2: not an":  {Start: engine.Get(a, "ftp://a.test")},
 		"only the first":       {Start: engine.Get(a, "me:secret@b.test")},

@@ -7,7 +7,10 @@ import (
 	"example.com/spiderlab/kit/web"
 )
 
-const maxThrottle = time.Minute
+const (
+	maxThrottle = time.Minute
+	instant     = 10 * time.Millisecond // a middleware that answers within this has asked no host
+)
 
 // A host holds the requests that wait for one host, and its limits.
 type host[Item any] struct {
@@ -46,13 +49,19 @@ func (h *host[Item]) full() bool {
 // If answers take a time L, then a request every
 // L/n keeps n in flight (Little's law). The delay rises to that at once, falls
 // only halfway, and does not fall for a failure, as errors are often quick.
-func (h *host[Item]) adapt(r *web.Response, least time.Duration, n float64) {
+func (h *host[Item]) adapt(r *web.Response, started time.Time, least time.Duration, n float64) {
+	if r.Sent.IsZero() && time.Since(started) <= max(h.delay, instant) {
+		return // as from a cache, which says nothing of the host
+	}
 	h.probing = false
-	if r.Sent.After(h.started) {
-		h.started = r.Sent // robots.txt held it up
+	if r.Sent.After(started) {
+		started = r.Sent // robots.txt held it up
+	}
+	if started.After(h.started) {
+		h.started = started
 	}
 	if n > 0 {
-		target := time.Duration(min(float64(time.Since(r.Sent))/n, float64(maxThrottle)))
+		target := time.Duration(min(float64(time.Since(started))/n, float64(maxThrottle)))
 		if target > h.delay || r.Err == nil {
 			h.delay = max(least, target, (h.delay+target)/2)
 		}

@@ -29,7 +29,9 @@ type Middleware func(ctx context.Context, req Request, next Download) Outcome
 // spider's own middleware, and the client with its robots.txt and cookies.
 func (s *Spider[Item]) chain(client *web.Client) Download {
 	download, layers := s.Download, append([]Middleware{ownHeader}, s.Middleware...)
-	if download == nil {
+	if download != nil {
+		layers = append(layers, noteSent)
+	} else {
 		download = func(ctx context.Context, req Request) Outcome {
 			return Outcome{Response: client.Do(ctx, req.webRequest())}
 		}
@@ -89,6 +91,17 @@ func ownHeader(ctx context.Context, req Request, next Download) Outcome {
 	if r := out.Response; r != nil && r.URL == "" {
 		own := *r
 		own.URL, out.Response = req.URL, &own
+	}
+	return out
+}
+
+// noteSent records when a spider's own Download was called, as the client would.
+func noteSent(ctx context.Context, req Request, next Download) Outcome {
+	sent := time.Now()
+	out := next(ctx, req)
+	if r := out.Response; r != nil && r.Sent.IsZero() {
+		own := *r
+		own.Sent, out.Response = sent, &own
 	}
 	return out
 }

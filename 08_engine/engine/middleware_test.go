@@ -221,3 +221,42 @@ func TestProxy(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "relayed "+origin.URL+"/", body)
 }
+
+func TestALoginMayLeadBackToAPageThatWasSeen(t *testing.T) {
+	for _, depth := range []*int{nil, new(9)} {
+		test(t, func(t *testing.T, w *world) {
+			w.redirect(a+"/login", "/welcome")
+			w.redirect(a+"/welcome", "/")
+			w.links(a+"/", "/welcome")
+			w.run(spider{MaxDepth: depth, Parse: func(p *page) error {
+				p.Send(engine.Post("/login", nil), everything)
+				return nil
+			}})
+			assert.Equal(t, []string{a + "/", a + "/login", a + "/welcome", a + "/"}, w.urls())
+			assert.Equal(t, []string{a + "/"}, w.items)
+		})
+	}
+}
+
+func TestTheResultNamesAPageAtWhichManyRequestsEnd(t *testing.T) {
+	test(t, func(t *testing.T, w *world) {
+		w.links(a+"/", append(numbered(a, 20), "/login", "/old")...)
+		w.redirect(a+"/old", "/")
+		for _, url := range numbered(a, 20) {
+			w.redirect(url, "/login")
+		}
+		result := w.run(spider{})
+		assert.Len(t, result.Failures, 1)
+		assert.Contains(t, result.String(), a+"/login: redirect: 20 requests ended at this page")
+	})
+}
+
+func TestAFailureNamesThePageThatHeldTheLink(t *testing.T) {
+	test(t, func(t *testing.T, w *world) {
+		w.links(a+"/", "/old")
+		w.redirect(a+"/old", "/gone")
+		w.status(a+"/gone", 503)
+		f := w.run(spider{}).Failures[0]
+		assert.Equal(t, []string{a + "/", a + "/old", a + "/gone"}, []string{f.From, f.Link, f.URL})
+	})
+}

@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 
 	"example.com/spiderlab/08_engine/engine/dom"
@@ -12,7 +13,8 @@ import (
 
 // A Callback reads a page, and yields items and requests through it. Several
 // run at once. To carry data to the next page, let its callback be a closure
-// or a method.
+// or a method, and set [Request.Repeat] if others may ask for that page too: a
+// duplicate is dropped with its callback.
 //
 // An error or a panic is reported with the page's URL. What the callback had
 // yielded by then still counts.
@@ -20,11 +22,14 @@ type Callback[Item any] func(page *Page[Item]) error
 
 // A Page is the response that a callback reads. It is for that callback's
 // goroutine alone, until the callback returns.
+//
+// To test a callback, make a Page with only a Response, call the callback, and
+// look at [Page.Items] and [Page.Requests].
 type Page[Item any] struct {
 	*web.Response
 	Request Request
 
-	engine  *engine[Item]
+	engine  *engine[Item] // nil in a page that a test made
 	task    *task[Item]
 	doc     dom.Selection                    // once a selector has needed it
 	resolve func(ref string) (string, error) // once a link has needed it
@@ -57,7 +62,7 @@ func (e *engine[Item]) countPage(p *Page[Item]) {
 	counts.Filtered += p.filtered
 	if p.err != nil {
 		counts.Errors++
-		e.fail(Failure{URL: p.URL, Step: "callback", Err: p.err, fatal: true})
+		e.fail(p.task.failure("callback", p.err, true))
 	}
 }
 
@@ -85,11 +90,11 @@ func (p *Page[Item]) Send(req Request, callback Callback[Item]) {
 		panic("a request needs a callback")
 	}
 	var err error
-	req.Method, req.Retried, req.Via = strings.ToUpper(req.Method), 0, nil
+	req.Method, req.From, req.Retried, req.Via = strings.ToUpper(req.Method), p.URL, 0, nil
 	if req.URL, err = p.Resolve(req.URL); errors.Is(err, weburl.ErrLinkLimit) {
 		panic(err) // fail the page, rather than drop its links silently
 	}
-	if err != nil || !p.engine.allows(p.URL, req) {
+	if err != nil || p.engine != nil && !p.engine.allows(p.URL, req) {
 		p.filtered++
 		return
 	}
@@ -97,10 +102,25 @@ func (p *Page[Item]) Send(req Request, callback Callback[Item]) {
 	p.tasks = append(p.tasks, task[Item]{Request: req, callback: callback})
 }
 
+// Items returns what the callback has yielded so far.
+func (p *Page[Item]) Items() []Item { return slices.Clone(p.items) }
+
+// Requests returns what the callback has asked for so far, duplicates included.
+func (p *Page[Item]) Requests() []Request {
+	var requests []Request
+	for _, t := range p.tasks {
+		requests = append(requests, t.Request)
+	}
+	return requests
+}
+
 // Resolve returns the absolute URL to which a link on this page leads. It
-// fails unless that is http or https. A base element counts once a selector has
-// been used.
+// fails unless that is http or https.
 func (p *Page[Item]) Resolve(href string) (string, error) {
+	absolute := strings.HasPrefix(href, "http://") || strings.HasPrefix(href, "https://")
+	if p.doc == nil && !absolute && strings.Contains(p.MediaType(), "html") {
+		p.document() // it may have a base element
+	}
 	if p.resolve == nil {
 		base := ""
 		if p.doc != nil {
@@ -109,22 +129,4 @@ func (p *Page[Item]) Resolve(href string) (string, error) {
 		p.resolve = p.Resolver(base)
 	}
 	return p.resolve(href)
-}
-
-// CSS returns the page's elements that match a selector. It panics if the
-// selector is wrong, which fails this callback alone.
-func (p *Page[Item]) CSS(selector string) dom.Selection { return p.document().CSS(selector) }
-
-// XPath is like [Page.CSS], for an XPath 1.0 expression.
-func (p *Page[Item]) XPath(expr string) dom.Selection { return p.document().XPath(expr) }
-
-func (p *Page[Item]) document() dom.Selection {
-	if p.doc == nil {
-		doc, err := dom.Parse(p.Text())
-		if err != nil {
-			panic(err)
-		}
-		p.doc, p.resolve = doc, nil // it may have a base element
-	}
-	return p.doc
 }

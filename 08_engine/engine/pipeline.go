@@ -46,7 +46,7 @@ func (e *engine[Item]) countItems(page *Page[Item]) {
 			counts.Dropped++
 		default:
 			counts.Errors++
-			e.fail(Failure{URL: page.URL, Step: "stage", Err: err, fatal: true})
+			e.fail(page.task.failure("stage", err, true))
 		}
 	}
 }

@@ -24,7 +24,8 @@ type Request struct {
 	Repeat    bool      // fetch it even if it is a duplicate
 	SameDepth bool      // it is no deeper than the page that leads to it, as a redirect is not
 
-	// The engine sets these two.
+	// The engine sets these.
+	From    string   // the page that held the link, also after redirects; "" for a start request
 	Retried int      // how often it has been rescheduled
 	Via     []string // the URLs that redirected to it
 }
@@ -48,11 +49,22 @@ func Post(url string, form url.Values) Request {
 
 // key is the same for two requests if they are duplicates.
 func (r *Request) key() string {
-	method := cmp.Or(r.Method, http.MethodGet)
-	if method == http.MethodGet && len(r.Body) == 0 {
+	if r.isGet() && len(r.Body) == 0 {
 		return r.URL
 	}
-	return fmt.Sprintf("%s %s %x", method, r.URL, sha256.Sum256(r.Body))
+	return fmt.Sprintf("%s %s %x", cmp.Or(r.Method, http.MethodGet), r.URL, sha256.Sum256(r.Body))
+}
+
+// isGet reports whether r only reads.
+func (r *Request) isGet() bool { return r.Method == "" || r.Method == http.MethodGet }
+
+// failure describes an error that r met at a step.
+func (r *Request) failure(step string, err error, fatal bool) Failure {
+	f := Failure{URL: r.URL, Step: step, Err: err, From: r.From, Link: r.URL, fatal: fatal}
+	if len(r.Via) > 0 {
+		f.Link = r.Via[0]
+	}
+	return f
 }
 
 func (r *Request) webRequest() web.Request {
@@ -67,5 +79,6 @@ type task[Item any] struct {
 	arrival  int         // its number in the order of joining a host's queue
 	node     *node[Item] // nil unless depth is limited
 
-	keepsWorker bool // see scheduler.finish
+	started     time.Time // when it left the scheduler
+	keepsWorker bool      // see scheduler.finish
 }

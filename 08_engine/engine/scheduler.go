@@ -15,6 +15,8 @@ type scheduler[Item any] struct {
 	seen   SeenSet
 	depths *depths[Item] // nil unless depth is limited
 
+	deadEnds map[string]int // for each page, the redirects to it that were duplicates
+
 	hosts  map[string]*host[Item]
 	ready  queue[*host[Item]] // those that have a request and room for it
 	alarms queue[alarm]
@@ -22,6 +24,7 @@ type scheduler[Item any] struct {
 
 	freeWorkers        int
 	waiting            int // requests in the scheduler now
+	pages              int // requests started, less those that were retried or redirected
 	queued, duplicates int // so far
 }
 
@@ -34,7 +37,7 @@ type alarm struct {
 func newScheduler[Item any](spider *Spider[Item]) *scheduler[Item] {
 	s := &scheduler[Item]{
 		spider: spider, seen: spider.Seen, freeWorkers: spider.Workers,
-		hosts: map[string]*host[Item]{}, timer: time.NewTimer(0),
+		deadEnds: map[string]int{}, hosts: map[string]*host[Item]{}, timer: time.NewTimer(0),
 	}
 	if s.seen == nil {
 		s.seen = exactSet{}
@@ -58,17 +61,17 @@ func byPriority[Item any](a, b *task[Item]) int {
 
 // add schedules a copy of t, unless it is a duplicate. from is the page that
 // led to t, or nil for a start request.
-func (s *scheduler[Item]) add(from, t *task[Item]) {
-	var fresh bool
+func (s *scheduler[Item]) add(from, t *task[Item]) (fresh bool) {
 	if s.depths != nil {
 		fresh = s.depths.add(from, new(*t))
-	} else if t.Repeat || s.seen.Add(t.key()) {
+	} else if s.seen.Add(t.key()) || t.Repeat {
 		s.push(new(*t))
 		fresh = true
 	}
 	if !fresh {
 		s.duplicates++
 	}
+	return fresh
 }
 
 // follow schedules the requests that from's callback made.
@@ -99,28 +102,39 @@ func (s *scheduler[Item]) push(t *task[Item]) {
 
 // next returns the request to start now, if any may start. finish must follow.
 func (s *scheduler[Item]) next() (t *task[Item], ok bool) {
-	if s.freeWorkers == 0 || s.ready.Len() == 0 {
+	if s.freeWorkers == 0 || s.ready.Len() == 0 || s.atLimit() {
 		return nil, false
 	}
 	h := s.ready.first()
 	t = h.tasks.remove(0)
 	s.waiting--
+	s.pages++
 	s.freeWorkers--
 	h.active++
-	h.started = time.Now()
+	t.started = time.Now()
+	h.started = t.started
 	s.requeue(h)
 	return t, true
 }
+
+// atLimit reports whether MaxPages allows no further request.
+func (s *scheduler[Item]) atLimit() bool {
+	return s.spider.MaxPages > 0 && s.pages >= s.spider.MaxPages
+}
+
+// idle reports whether no request waits that could still start.
+func (s *scheduler[Item]) idle() bool { return s.waiting == 0 || s.atLimit() }
 
 // finish frees a request's slot, and schedules its retry or redirect, if any.
 func (s *scheduler[Item]) finish(d download[Item]) {
 	h := s.host(d.task)
 	h.active--
+	if d.next != nil {
+		s.pages--
+	}
 	if r := d.response; r != nil {
 		h.refusing = errors.Is(r.Err, web.ErrRetryLater)
-		if !r.Sent.IsZero() {
-			h.adapt(r, s.spider.Delay, s.spider.Throttle)
-		}
+		h.adapt(r, d.task.started, s.spider.Delay, s.spider.Throttle)
 	}
 	s.requeue(h)
 	// A host's last page keeps its worker until its links are in. Otherwise a
@@ -131,8 +145,8 @@ func (s *scheduler[Item]) finish(d download[Item]) {
 	}
 	if d.isRetry() {
 		s.push(d.next)
-	} else if d.next != nil {
-		s.add(d.task, d.next)
+	} else if d.next != nil && !s.add(d.task, d.next) {
+		s.deadEnds[d.next.URL]++
 	}
 }
 

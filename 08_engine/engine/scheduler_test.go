@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -225,5 +226,41 @@ func TestAHostThatAsksForTooLongGetsNoMoreRequests(t *testing.T) {
 		require.Len(t, result.Failures, 200)
 		require.ErrorIs(t, result.Failures[199], web.ErrRetryLater)
 		assert.Less(t, result.Elapsed, 6*time.Second)
+	})
+}
+
+func TestADelayDoesNotWaitForASpidersOwnAnswers(t *testing.T) {
+	slow := func(context.Context, engine.Request) engine.Outcome {
+		time.Sleep(10 * time.Second)
+		return engine.Outcome{Response: &web.Response{Status: 200}}
+	}
+	layer := func(ctx context.Context, req engine.Request, _ engine.Download) engine.Outcome { return slow(ctx, req) }
+	for _, s := range []spider{{Download: slow}, {Middleware: []engine.Middleware{layer}}} {
+		test(t, func(t *testing.T, w *world) {
+			s.Start, s.Delay = engine.Get(numbered(a, 6)...), time.Second
+			assert.Equal(t, (10+4+10)*time.Second, w.run(s).Elapsed, "the first alone, and then one each second")
+		})
+	}
+}
+
+func TestMaxPages(t *testing.T) {
+	test(t, func(t *testing.T, w *world) {
+		w.links(a+"/", numbered(a, 50)...)
+		w.redirect(a+"/0", "/moved")
+		result := w.run(spider{MaxPages: 10})
+		assert.Len(t, w.items, 10)
+		assert.Len(t, w.hits, 11, "a redirect is no page")
+		assert.Equal(t, 41, result.Scheduler.Left)
+		assert.True(t, w.complete)
+	})
+}
+
+func TestProgress(t *testing.T) {
+	test(t, func(t *testing.T, w *world) {
+		var seen [][2]int
+		w.run(spider{Start: engine.Get(numbered(a, 4)...), Delay: 800 * ms, Progress: func(r engine.Result) {
+			seen = append(seen, [2]int{r.Pipeline.Stored, r.Scheduler.Left})
+		}})
+		assert.Equal(t, [][2]int{{2, 2}, {3, 1}}, seen)
 	})
 }

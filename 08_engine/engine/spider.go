@@ -23,7 +23,8 @@ type Spider[Item any] struct {
 	Parse Callback[Item] // for the answers to Start
 
 	// The scheduler.
-	Seen SeenSet // nil is an exact one
+	Seen     SeenSet // nil is an exact one
+	MaxPages int     // end after downloading this many, failed ones included; 0 is no limit
 
 	// The downloader.
 	Workers      int               // requests at once; 0 is 16
@@ -50,7 +51,8 @@ type Spider[Item any] struct {
 	Stores  []Store[Item] // each gets the items that pass the stages; Run closes them
 	Backlog int           // downloads pause while this many pages await callbacks and stages; 0 is Workers+Parsers+Savers
 
-	Report func(Failure) // is called for each failure as it happens, one at a time; nil logs it
+	Report   func(Failure) // is called for each failure as it happens, one at a time; nil logs it
+	Progress func(Result)  // if set, is called each second with the result so far
 }
 
 // Run crawls until nothing is left to do, ctx is cancelled or a store fails.
@@ -79,17 +81,19 @@ func (s Spider[Item]) Run(ctx context.Context) (Result, error) {
 
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	toStores, flush := startStores(s.Stores, stop)
-	e := &engine[Item]{Spider: s, sites: sites, scheduler: newScheduler(&s), toStores: toStores}
+	e := &engine[Item]{Spider: s, sites: sites, scheduler: newScheduler(&s), began: time.Now()}
+	flush := e.startStores(stop)
+	if s.Progress != nil {
+		e.ticks = time.Tick(time.Second)
+	}
 	for _, req := range s.Start {
 		e.scheduler.add(nil, &task[Item]{Request: req, callback: s.Parse, start: true})
 	}
-	began := time.Now()
 	e.run(ctx)
 	stopped := context.Cause(ctx)
 
-	e.result.Scheduler = e.scheduler.counts()
-	e.result.Pipeline.Stored, err = flush()
+	e.reportDeadEnds()
+	err = flush()
 	if errors.Is(err, stopped) {
 		stopped = nil // the store's error says it
 	}
@@ -98,8 +102,7 @@ func (s Spider[Item]) Run(ctx context.Context) (Result, error) {
 		err = e.checkSize(earlier)
 	}
 	err = errors.Join(err, closeAll(s.Stores, err == nil))
-	e.result.Elapsed = time.Since(began)
-	return e.result, err
+	return e.snapshot(), err
 }
 
 // prepare checks s, fills in its defaults and cleans its URLs.
@@ -108,7 +111,7 @@ func (s *Spider[Item]) prepare() (login weburl.Login, err error) {
 	for name, negative := range map[string]bool{
 		"Workers": s.Workers < 0, "PerHost": s.PerHost < 0, "Delay": s.Delay < 0, "Throttle": s.Throttle < 0,
 		"Timeout": s.Timeout < 0, "Retries": *s.Retries < 0, "Parsers": s.Parsers < 0, "Savers": s.Savers < 0,
-		"Backlog": s.Backlog < 0, "MaxDepth": s.MaxDepth != nil && *s.MaxDepth < 0,
+		"Backlog": s.Backlog < 0, "MaxPages": s.MaxPages < 0, "MaxDepth": s.MaxDepth != nil && *s.MaxDepth < 0,
 	} {
 		if negative {
 			return login, fmt.Errorf("the spider's %s is negative", name)
@@ -116,6 +119,9 @@ func (s *Spider[Item]) prepare() (login weburl.Login, err error) {
 	}
 	if len(s.Start) == 0 || s.Parse == nil {
 		return login, errors.New("a spider needs Start and Parse")
+	}
+	if s.Seen != nil && s.MaxDepth != nil {
+		return login, errors.New("the spider's Seen does not go with MaxDepth, which keeps an exact record of every link")
 	}
 	s.Workers, s.Timeout = cmp.Or(s.Workers, 16), cmp.Or(s.Timeout, 30*time.Second)
 	s.Parsers, s.Savers = cmp.Or(s.Parsers, runtime.GOMAXPROCS(0)), cmp.Or(s.Savers, 1)

@@ -56,17 +56,17 @@ const (
 )
 
 // startStores writes items to the stores in batches, and calls stop if that
-// fails. flush writes the rest, and says how many items the stores took.
-func startStores[Item any](stores []Store[Item], stop func(error)) (_ chan<- Item, flush func() (int, error)) {
+// fails. flush writes the rest.
+func (e *engine[Item]) startStores(stop func(error)) (flush func() error) {
 	items, done := make(chan Item, batchSize), make(chan struct{})
-	var stored int
+	e.toStores = items
 	var failure error
 	go func() {
 		defer close(done)
 		for first := range items {
 			batch := gather(first, items)
 			taken := len(batch)
-			for _, store := range stores { // one that fails must not cost the others their items
+			for _, store := range e.Stores { // one that fails must not cost the others their items
 				if err := userCode.Try(func() error { return store.Write(batch) }); err != nil {
 					taken = 0
 					if failure == nil {
@@ -75,13 +75,13 @@ func startStores[Item any](stores []Store[Item], stop func(error)) (_ chan<- Ite
 					}
 				}
 			}
-			stored += taken
+			e.stored.Add(int64(taken))
 		}
 	}()
-	return items, func() (int, error) {
+	return func() error {
 		close(items)
 		<-done
-		return stored, failure
+		return failure
 	}
 }
 

@@ -69,11 +69,8 @@ func (o options) pick(ctx context.Context, out io.Writer) error {
 	_, err := engine.Spider[struct{}]{
 		Start:  engine.Get(o.url),
 		Report: func(engine.Failure) {}, // Run returns it too
-		Parse: func(page *engine.Page[struct{}]) error {
-			doc, err := dom.Parse(page.Text())
-			if err == nil {
-				matches, err = o.find(doc)
-			}
+		Parse: func(page *engine.Page[struct{}]) (err error) {
+			matches, err = o.find(page.XPath("/"))
 			return err
 		},
 	}.Run(ctx)
