@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// For waits for d, or until ctx ends. It reports whether ctx still lasts.
+// For waits for d, or until ctx ends. It reports false if ctx has ended.
 func For(ctx context.Context, d time.Duration) bool {
 	if d > 0 {
 		select {

@@ -6,7 +6,6 @@ import (
 	"hash/maphash"
 	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding"
 
@@ -47,7 +46,7 @@ func (f *findings) addLink(ref []byte, ok bool) {
 }
 
 // links resolves the references of the page at url, and keeps those on its site.
-func (f *findings) links(url string, enc encoding.Encoding) ([]string, error) {
+func (f *findings) links(url string, enc pageCharset) ([]string, error) {
 	if len(f.refs) == 0 {
 		return nil, nil
 	}
@@ -70,15 +69,9 @@ func (f *findings) links(url string, enc encoding.Encoding) ([]string, error) {
 // Resolver returns a function that resolves the page's links as [Read] does.
 // base is the href of the page's base element, or "".
 func (s Source) Resolver(base string) func(ref string) (string, error) {
-	queries := sync.OnceValue(func() encoding.Encoding { _, enc := s.decode(); return enc })
-	encode := func(ref string) string {
-		if !strings.Contains(ref, "?") { // so that most pages need not be decoded for this
-			return ref
-		}
-		return encodeQuery(ref, queries())
-	}
-	r := newResolver(s.URL, encode(base))
-	return func(ref string) (string, error) { return r.Resolve(encode(ref)) }
+	enc := s.charset()
+	r := newResolver(s.URL, encodeQuery(base, enc))
+	return func(ref string) (string, error) { return r.Resolve(encodeQuery(ref, enc)) }
 }
 
 func newResolver(url, base string) weburl.Resolver {
@@ -94,14 +87,11 @@ var (
 	referenceEscaper = strings.NewReplacer("&", "%26", "#", "%23", ";", "%3B")
 )
 
-// encodeQuery spells ref's query in the page's encoding, which is nil for UTF-8.
+// encodeQuery spells ref's query in the page's encoding.
 // Browsers do that for the query alone: the path is always UTF-8.
-func encodeQuery(ref string, enc encoding.Encoding) string {
-	if enc == nil {
-		return ref
-	}
+func encodeQuery(ref string, enc pageCharset) string {
 	path, query, ok := strings.Cut(ref, "?")
-	if !ok {
+	if !ok || strings.HasPrefix(enc.name, "utf-") {
 		return ref
 	}
 	return path + "?" + notASCII.ReplaceAllStringFunc(query, func(text string) string {

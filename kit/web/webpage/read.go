@@ -20,11 +20,11 @@ type Source struct {
 // Read returns a page's title and the links that stay on its site: clean, each
 // once, in document order. They share no memory with the body.
 func Read(src Source) (title string, links []string, err error) {
-	text, enc := src.decode()
+	enc := src.charset()
 	var page findings
 	page.addLink(refreshTarget(src.Refresh))
 
-	s := newScanner(text, MediaType(src.ContentType) == xhtmlType)
+	s := newScanner(enc.decode(src.Body), MediaType(src.ContentType) == xhtmlType)
 	for s.next() {
 		switch s.tag {
 		case atom.Title:

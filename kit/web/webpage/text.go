@@ -35,21 +35,22 @@ func (s Source) IsHTML() bool {
 }
 
 // Text returns the body as UTF-8. It may share memory with the body.
-func (s Source) Text() []byte {
-	text, _ := s.decode()
-	return text
+func (s Source) Text() []byte { return s.charset().decode(s.Body) }
+
+// A pageCharset is the encoding of a page, and the standard name for it.
+type pageCharset struct {
+	encoding.Encoding
+	name string
 }
 
-// decode returns the body as UTF-8, and the encoding of the queries in its
-// links, which is nil for UTF-8.
-func (s Source) decode() (text []byte, queries encoding.Encoding) {
+func (s Source) charset() pageCharset {
 	enc, name, _ := charset.DetermineEncoding(s.Body, s.ContentType)
-	text = s.Body
-	if name != "utf-8" || !utf8.Valid(text) { // or else decoding would only copy
-		text, _ = enc.NewDecoder().Bytes(text) // bad bytes become U+FFFD, not errors
+	return pageCharset{enc, name}
+}
+
+func (c pageCharset) decode(body []byte) []byte {
+	if c.name != "utf-8" || !utf8.Valid(body) { // or else decoding would only copy
+		body, _ = c.NewDecoder().Bytes(body) // bad bytes become U+FFFD, not errors
 	}
-	if !strings.HasPrefix(name, "utf-") {
-		queries = enc
-	}
-	return bytes.TrimPrefix(text, []byte("\uFEFF")), queries
+	return bytes.TrimPrefix(body, []byte("\uFEFF"))
 }

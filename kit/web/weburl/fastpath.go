@@ -10,7 +10,7 @@ import (
 
 // This file is a fast path. Most references need no escaping or repair, and
 // joining strings resolves them many times faster than the full algorithm.
-// Whatever is in doubt is left to that; a fuzz test holds the two equal.
+// Whatever is in doubt is left to that; a fuzz test compares the two.
 
 var (
 	isLetter      = ascii.NewSet(ascii.Letters)

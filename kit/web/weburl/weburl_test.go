@@ -57,7 +57,7 @@ func randomText(rng *rand.Rand, n int, pieces []string) string {
 	return text.String()
 }
 
-// checkResolve holds the short cuts to the full algorithm.
+// checkResolve compares the fast path with the full algorithm.
 func checkResolve(t *testing.T, base, ref string) {
 	base, err := Resolve("", base)
 	if err != nil || len(base)+len(ref) > maxURL {
@@ -74,7 +74,7 @@ func checkResolve(t *testing.T, base, ref string) {
 	require.Equal(t, want, got, "%q from %q", ref, base)
 }
 
-func TestShortCutResolvesAsTheStandardDoes(t *testing.T) {
+func TestFastPathResolvesAsTheStandardDoes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	pieces := strings.Split(`http:// https:// http: h.test 10.0.0.1 0x1 xn-- a B 0 :80 :81 : / / / . .. ../ ./ %2e % ? # @ | [ ' \ é`, " ")
 	pieces = append(pieces, " ")
