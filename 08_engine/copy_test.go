@@ -17,7 +17,7 @@ func TestACopyBuildsInAnotherModule(t *testing.T) {
 	require.NoError(t, err)
 	sums, err := os.ReadFile("../go.sum")
 	require.NoError(t, err)
-	for _, program := range []string{".", "films"} {
+	for _, program := range []string{".", "films", "javascript", "chromium", "../07_futures/titles"} {
 		dir := t.TempDir()
 		require.NoError(t, os.CopyFS(dir, os.DirFS(program)))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))

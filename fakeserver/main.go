@@ -55,7 +55,7 @@ func main() {
 func choose(options site.Options) (_ *site.Server, about string, err error) {
 	if strings.EqualFold(options.Name, films.Name) {
 		catalogue := films.New(options)
-		return catalogue.Server, fmt.Sprintf("Site %s: %d films, on index pages and detail pages.", films.Name, catalogue.Films), nil
+		return catalogue.Server, fmt.Sprintf("Site %s: %d films, on index pages and detail pages. JavaScript draws /app.", films.Name, catalogue.Films), nil
 	}
 	s, err := site.New(options)
 	if err != nil {

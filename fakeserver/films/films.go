@@ -2,7 +2,7 @@
 // films each, and a detail page for every film.
 //
 // Only the index shows a film's rating, so a spider has to carry it to the
-// detail page.
+// detail page. The page /app lists films only once its JavaScript has run.
 package films
 
 import (

@@ -41,6 +41,7 @@ func TestLinksLeadToEveryPageAndNoOther(t *testing.T) {
 func TestPaths(t *testing.T) {
 	c := New(site.Options{Pages: 42})
 	assert.Equal(t, c.Film(40).Title, get(c, origin+"/film/40").Title)
+	assert.Equal(t, []string{origin + "/"}, get(c, origin+"/app").Links, "only its script links to films")
 	for _, path := range []string{"/film/0", "/film/41", "/film/01", "/film/x", "/page/1", "/page/3", "/robots.txt"} {
 		assert.Equal(t, http.StatusNotFound, get(c, origin+path).Status, path)
 	}

@@ -1,6 +1,7 @@
 package films
 
 import (
+	"encoding/json"
 	"fmt"
 	"html"
 	"strconv"
@@ -8,7 +9,8 @@ import (
 
 const (
 	head = `<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><title>%s</title>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
+<title>%s</title>
 <style>:root{color-scheme:light dark}body{font:18px/1.5 system-ui;max-width:42em;margin:2em auto;padding:0 1em}</style>
 </head><body>
 <header><a href="/">All films</a></header>
@@ -46,6 +48,25 @@ func (c *Catalogue) appendIndex(b []byte, number int) []byte {
 		b = fmt.Appendf(b, "<a rel=\"next\" href=\"%s\">Next</a>\n", indexPath(number+1))
 	}
 	return append(b, "</nav>\n"+foot...)
+}
+
+// appendApp appends a list of the first films that is empty until its script has run.
+func (c *Catalogue) appendApp(b []byte) []byte {
+	titles := []string{}
+	for id := 1; id <= min(perIndex, c.Films); id++ {
+		titles = append(titles, c.Film(id).Title)
+	}
+	data, _ := json.Marshal(titles) // strings always marshal, and with < escaped
+	return fmt.Appendf(b, head+`<h1>%[1]s</h1>
+<ul class="films"></ul>
+<script>
+setTimeout(() => %s.forEach((title, i) => {
+	const row = Object.assign(document.createElement("li"), {className: "film"})
+	row.append(Object.assign(document.createElement("a"), {href: "/film/" + (i + 1), textContent: title}))
+	document.querySelector(".films").append(row)
+}), 100)
+</script>
+`+foot, "Films, drawn by JavaScript", data)
 }
 
 func appendDetail(b []byte, f Film) []byte {
