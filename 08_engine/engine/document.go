@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"fmt"
 	"io"
@@ -28,9 +29,22 @@ func (p *Page[Item]) document() dom.Selection {
 		if err != nil {
 			panic(err)
 		}
-		p.doc, p.resolve = doc, nil // it may have a base element
+		p.doc = doc
 	}
 	return p.doc
+}
+
+// base returns the href of the page's base element, or "". Few pages have one,
+// and a look at the bytes is much cheaper than a parse.
+func (p *Page[Item]) base() string {
+	for tag := range bytes.SplitSeq(p.Body, []byte("<")) {
+		isBase := len(tag) > 4 && bytes.EqualFold(tag[:4], []byte("base"))
+		isUTF16 := len(tag) > 0 && tag[0] == 0
+		if (isBase || isUTF16) && strings.Contains(cmp.Or(p.MediaType(), "html"), "html") {
+			return p.CSS("base[href]").Attr("href")
+		}
+	}
+	return ""
 }
 
 // readDocument parses a body as XML or as HTML. It may be a gzipped file.

@@ -29,10 +29,11 @@ type Page[Item any] struct {
 	*web.Response
 	Request Request
 
-	engine  *engine[Item] // nil in a page that a test made
-	task    *task[Item]
-	doc     dom.Selection                    // once a selector has needed it
-	resolve func(ref string) (string, error) // once a link has needed it
+	engine    *engine[Item] // nil in a page that a test made
+	task      *task[Item]
+	doc       dom.Selection                    // once a selector has needed it
+	resolve   func(ref string) (string, error) // once a link has needed it
+	knowsBase bool                             // once a relative link has needed it
 
 	tasks    []task[Item]
 	filtered int // requests that may not be followed
@@ -118,15 +119,10 @@ func (p *Page[Item]) Requests() []Request {
 // fails unless that is http or https.
 func (p *Page[Item]) Resolve(href string) (string, error) {
 	absolute := strings.HasPrefix(href, "http://") || strings.HasPrefix(href, "https://")
-	if p.doc == nil && !absolute && strings.Contains(p.MediaType(), "html") {
-		p.document() // it may have a base element
-	}
-	if p.resolve == nil {
-		base := ""
-		if p.doc != nil {
-			base = p.doc.CSS("base[href]").Attr("href")
-		}
-		p.resolve = p.Resolver(base)
+	if !absolute && !p.knowsBase {
+		p.resolve, p.knowsBase = p.Resolver(p.base()), true
+	} else if p.resolve == nil {
+		p.resolve = p.Resolver("")
 	}
 	return p.resolve(href)
 }

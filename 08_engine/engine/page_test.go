@@ -46,7 +46,7 @@ func TestXMLIsReadAsXML(t *testing.T) {
 }
 
 func TestABaseElementCountsWithoutASelector(t *testing.T) {
-	link, err := saved("text/html", `<base href="/docs/">`).Resolve("one")
+	link, err := saved("text/html", `<Base href="/docs/">`).Resolve("one")
 	require.NoError(t, err)
 	assert.Equal(t, a+"/docs/one", link)
 }

@@ -53,7 +53,7 @@ func (o *options) contenders(ctx context.Context, tmp string, tracks []*track) (
 	if err := os.CopyFS(tmp, scripts); err != nil {
 		return nil, nil, err
 	}
-	for _, j := range []job{crawling, scraping} {
+	for _, j := range []job{crawling, scraping, extracting} {
 		if !slices.ContainsFunc(tracks, func(t *track) bool { return t.job == j }) {
 			continue
 		}
@@ -85,9 +85,13 @@ func (o *options) lessons(ctx context.Context, tmp string, j job) (found []conte
 			return proc.Command{Args: []string{path, "-url", url, "-workers", strconv.Itoa(o.workers), "-out", out}}
 		}})
 	}
-	if j == scraping {
-		if name := "08_engine/films"; o.wants(name, true) {
-			path, err := buildInCourse(ctx, tmp, ".", name)
+	if j != crawling {
+		name, folder := "08_engine/films", "08_engine/films"
+		if j == extracting {
+			name, folder = "08_engine", "benchmarks/peers/engine_signatures"
+		}
+		if o.wants(name, true) {
+			path, err := buildInCourse(ctx, tmp, ".", folder)
 			add(name, path, err)
 		}
 		return found, nil
@@ -110,7 +114,7 @@ func (o *options) peers(ctx context.Context, tmp string, j job) []contender {
 		}
 	}
 	script := func(name string) string { return filepath.Join(tmp, "scripts", name) }
-	python, suffix := o.findPython(ctx), map[job]string{crawling: "_crawl", scraping: "_films"}[j]
+	python, suffix := o.findPython(ctx), map[job]string{crawling: "_crawl", scraping: "_films", extracting: "_signatures"}[j]
 
 	colly := contender{name: "colly", role: rival, job: j}
 	if o.wants(colly.name, true) {
@@ -145,7 +149,9 @@ func (o *options) peers(ctx context.Context, tmp string, j job) []contender {
 			},
 		},
 	}
-	return slices.DeleteFunc(all, func(c contender) bool { return c.job != j || !o.wants(c.name, true) })
+	return slices.DeleteFunc(all, func(c contender) bool {
+		return c.job != j || !o.wants(c.name, true) || j == extracting && c.name != colly.name
+	})
 }
 
 // findPython returns -python, or else the first Python on the PATH that runs.

@@ -28,7 +28,7 @@ type options struct {
 func main() {
 	o := &options{workers: 64, count: 3}
 	list(&o.sites, "site", "race on these `sites`: "+strings.Join(siteNames, ", ")+"\n(default: the first four, where installed)")
-	list(&o.only, "only", "race only these `contenders`: lessons by number, "+strings.Join(peerNames, ", ")+"\n(default: lessons 03 to 06, 08 on films, and every peer)")
+	list(&o.only, "only", "race only these `contenders`: lessons by number, "+strings.Join(peerNames, ", ")+"\n(default: lessons 03 to 06, 08 on films and signatures, and every peer)")
 	flag.Func("dir", "race on the site in this `folder`, from its index.html; may be repeated", func(dir string) error {
 		o.dirs = append(o.dirs, dir)
 		return nil

@@ -114,6 +114,20 @@ func TestVerifyRows(t *testing.T) {
 	}
 }
 
+func TestVerifySignatures(t *testing.T) {
+	f, err := readFolder(fstest.MapFS{"index.html": {Data: []byte(`<dt class="sig sig-object py" id="f"><b>f</b>() -&gt; int</dt>`)}})
+	require.NoError(t, err)
+	const right = `{"URL":"/index.html","Name":"f","Text":"f()  -> int"}` + "\n"
+	for records, want := range map[string]string{
+		right: "<nil>", "": "1 signature missing", right + right: "a wrong or repeated record for f",
+		strings.Replace(right, "int", "str", 1): "a wrong or repeated record for f",
+	} {
+		file := filepath.Join(t.TempDir(), "out")
+		require.NoError(t, os.WriteFile(file, []byte(records), 0o666))
+		assert.Equal(t, want, fmt.Sprint(f.signatureTrack().verify(file, "")))
+	}
+}
+
 func TestTheFastestRivalDidTheWholeJob(t *testing.T) {
 	took := func(seconds time.Duration, err error) run {
 		return run{Usage: proc.Usage{Wall: seconds * time.Second}, err: err}

@@ -18,8 +18,9 @@ import (
 type job int
 
 const (
-	crawling job = iota // fetch each page once, read its title and links, and write a line of JSON
-	scraping            // save the film catalogue to SQLite
+	crawling   job = iota // fetch each page once, read its title and links, and write a line of JSON
+	scraping              // save the film catalogue to SQLite
+	extracting            // write a line of JSON for each signature in Python's manual
 )
 
 // A track is a site to race on.
@@ -37,11 +38,12 @@ type track struct {
 }
 
 var (
-	siteNames = []string{"slow", "large", "python", "postgres", films.Name}
+	siteNames = []string{"slow", "large", "python", "postgres", films.Name, signaturesName}
 
 	debianDocs = map[string]struct{ dir, pkg string }{
-		"python":   {"/usr/share/doc/python3.11/html", "python3.11-doc"},
-		"postgres": {"/usr/share/doc/postgresql-doc-15/html", "postgresql-doc-15"},
+		"python":       {"/usr/share/doc/python3.11/html", "python3.11-doc"},
+		signaturesName: {"/usr/share/doc/python3.11/html", "python3.11-doc"},
+		"postgres":     {"/usr/share/doc/postgresql-doc-15/html", "postgresql-doc-15"},
 	}
 )
 
@@ -111,6 +113,9 @@ func folderTrack(name, dir string) (*track, error) {
 	f, err := readFolder(os.DirFS(dir))
 	if err != nil {
 		return nil, fmt.Errorf("the site in %q: %w", dir, err)
+	}
+	if name == signaturesName {
+		return f.signatureTrack(), nil
 	}
 	return f.track(name), nil
 }

@@ -32,12 +32,17 @@ func (c contender) try(ctx context.Context, tmp string) error {
 			<link rel="stylesheet" href="ELSEWHERE/a.css"><link rel="canonical" href="http:ELSEWHERE/b.html">
 			<script src="ELSEWHERE/c.js"></script></head><body><img src="ELSEWHERE/d.png"><iframe src="ELSEWHERE/e.html"></iframe>
 			<a href="ELSEWHERE/f.html">away</a> <a href="http:ELSEWHERE/g.html">away</a> <a href="next.html">next</a></body></html>`))},
-		"next.html": {Data: []byte(`<!doctype html><html><head><title>Next</title></head><body></body></html>`)},
+		"next.html": {Data: []byte(`<!doctype html><html><head><title>Next</title></head><body>
+			<dl><dt class="sig sig-object py" id="f">f()</dt></dl></body></html>`)},
 	})
 	if err != nil {
 		return err
 	}
-	err = c.run(ctx, tmp, f.track("trial")).err
+	t := f.track("trial")
+	if c.job == extracting {
+		t = f.signatureTrack()
+	}
+	err = c.run(ctx, tmp, t).err
 	if strayed.Load() {
 		return errors.New("it followed a link to another host")
 	}

@@ -2,17 +2,7 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
-	"encoding/json"
-	"log"
-	"math"
-	"os"
-	"strings"
-	"sync"
-
 	"github.com/gocolly/colly/v2"
-	"github.com/gocolly/colly/v2/queue"
 
 	"example.com/spiderlab/benchmarks/peers/colly/setup"
 )
@@ -24,48 +14,7 @@ type record struct {
 }
 
 func main() {
-	c, workers, start, name := setup.New()
-	origin := start[:strings.LastIndex(start, "/")+1]
-	file, err := os.Create(name)
-	if err != nil {
-		log.Fatal(err)
-	}
-	var mu sync.Mutex // guards out
-	out := bufio.NewWriter(file)
-
-	// Colly's queue is faster here than its Async mode, which starts a goroutine
-	// for each URL. The queue drops no repeats, and Colly's own check lets some
-	// through when callbacks run together, so the crawler keeps a seen set.
-	c.Async = false
-	backlog, err := queue.New(workers, &queue.InMemoryQueueStorage{MaxSize: math.MaxInt})
-	if err != nil {
-		log.Fatal(err)
-	}
-	var seen sync.Map
-	add := func(url string) {
-		if _, again := seen.LoadOrStore(url, true); !again {
-			_ = backlog.AddURL(url) // a URL that it refuses is counted as missed
-		}
-	}
-
-	c.OnHTML("html", func(e *colly.HTMLElement) {
-		line, _ := json.Marshal(record{e.Request.URL.String(), e.Response.StatusCode, e.DOM.Find("title").First().Text()})
-		mu.Lock()
-		_, _ = out.Write(append(line, '\n')) // Flush reports the error
-		mu.Unlock()
-
-		refs := map[string]bool{"": true}
-		for _, href := range e.ChildAttrs("a[href]", "href") {
-			if ref, _, _ := strings.Cut(href, "#"); !refs[ref] {
-				refs[ref] = true
-				if link := e.Request.AbsoluteURL(ref); strings.HasPrefix(link, origin) {
-					add(link)
-				}
-			}
-		}
+	setup.Crawl(func(page *colly.HTMLElement) []record {
+		return []record{{page.Request.URL.String(), page.Response.StatusCode, page.DOM.Find("title").First().Text()}}
 	})
-	add(start)
-	if err := cmp.Or(backlog.Run(c), out.Flush(), file.Close()); err != nil {
-		log.Fatal(err)
-	}
 }
