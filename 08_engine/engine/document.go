@@ -40,7 +40,7 @@ func (p *Page[Item]) base() string {
 	for tag := range bytes.SplitSeq(p.Body, []byte("<")) {
 		isBase := len(tag) > 4 && bytes.EqualFold(tag[:4], []byte("base"))
 		isUTF16 := len(tag) > 0 && tag[0] == 0
-		if (isBase || isUTF16) && strings.Contains(cmp.Or(p.MediaType(), "html"), "html") {
+		if (isBase || isUTF16) && (p.doc != nil || strings.Contains(cmp.Or(p.MediaType(), "html"), "html")) {
 			return p.CSS("base[href]").Attr("href")
 		}
 	}
