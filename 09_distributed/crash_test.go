@@ -202,3 +202,10 @@ func TestRetries(t *testing.T) {
 	w := newWitness(builtin(t, "flaky", 50, 0))
 	require.NoError(t, w.outcome(together(t, 1, w.config())[0]).Complete())
 }
+
+// These are 100 crawls, with 250 cuts.
+func TestManyPowerCuts(t *testing.T) {
+	for seed := range 100 {
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { powerCuts(t, uint64(100+seed), 1+seed/2%4) })
+	}
+}

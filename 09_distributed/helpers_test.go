@@ -28,11 +28,15 @@ import (
 const (
 	never = 24 * time.Hour
 	hang  = 2 * time.Minute // a test that takes this long is stuck
+
+	shortAckWait = 200 * time.Millisecond // where the deadline must pass, and a repeated fetch does no harm
 )
 
 // startBroker returns options for a server that lasts as long as the test.
-func startBroker(t testing.TB) (_ queue.Options, stop func()) {
-	server, err := broker.Start(&net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}, "", "")
+func startBroker(t testing.TB) (_ queue.Options, stop func()) { return startBrokerIn(t, "", 0) }
+
+func startBrokerIn(t testing.TB, dir string, port int) (_ queue.Options, stop func()) {
+	server, err := broker.Start(&net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port}, dir, "a server's crawls")
 	require.NoError(t, err)
 	stop = sync.OnceFunc(func() { require.NoError(t, server.Stop(false)) })
 	t.Cleanup(stop)
@@ -144,4 +148,17 @@ func (w *witness) outcome(r result) *lessontest.Outcome {
 		o.Saves = append(o.Saves, lessontest.Save{Page: page})
 	}
 	return o
+}
+
+// requireEveryPageOnce checks one run's output, however often pages were fetched.
+func requireEveryPageOnce(t *testing.T, s *site.Site, r result) {
+	t.Helper()
+	var want, got []string
+	for n := range s.Pages {
+		want = append(want, lessontest.Origin+site.Path(n)+" "+s.Page(n).Title)
+	}
+	for _, page := range r.pages {
+		got = append(got, page.URL+" "+page.Title)
+	}
+	require.ElementsMatch(t, want, got)
 }

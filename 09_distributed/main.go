@@ -10,13 +10,18 @@ package main
 
 import (
 	"context"
-	"sync"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
 
 	"example.com/spiderlab/09_distributed/queue"
 	"example.com/spiderlab/kit/lesson"
 )
 
 var options queue.Options // where the broker is: -state, -nats and so on
+
+// errFinished stops the workers, as any error in an errgroup does.
+var errFinished = errors.New("the crawl is finished")
 
 func main() {
 	options.Flags()
@@ -31,23 +36,21 @@ func crawl(ctx context.Context, job *lesson.Job) {
 	}
 	defer tasks.Close() // hands back unfinished tasks, and saves the others' pages
 
-	ctx, stop := context.WithCancel(ctx)
-	var workers sync.WaitGroup
+	group, ctx := errgroup.WithContext(ctx) // the first error cancels ctx
 	for range job.Workers {
-		workers.Go(func() {
-			for ctx.Err() == nil {
-				if err := work(ctx, job, tasks); err != nil && ctx.Err() == nil {
-					job.Fail(err)
+		group.Go(func() error {
+			for {
+				if err := work(ctx, job, tasks); err != nil {
+					return err
 				}
 			}
 		})
 	}
+	group.Go(func() error { return awaitEnd(ctx, tasks) })
 
-	if err := awaitEnd(ctx, tasks); err != nil {
+	if err := group.Wait(); !errors.Is(err, errFinished) {
 		job.Fail(err)
 	}
-	stop()
-	workers.Wait()
 }
 
 // work does one task. Up to the Ack, a crash only means that the task is done
@@ -72,19 +75,30 @@ func work(ctx context.Context, job *lesson.Job, tasks *queue.Queue) error {
 	return nil
 }
 
-// awaitEnd returns once no task is queued or running, in any process. Only a
-// running task can queue another, so from then on there will never be one.
+// awaitEnd returns errFinished once no task is queued or running, in any
+// process. Only a running task can queue another, so there will never be one.
 func awaitEnd(ctx context.Context, tasks *queue.Queue) error {
-	for tasks.Lull(ctx) {
+	for tasks.WaitIdle(ctx) {
 		// In this order: whatever the acknowledged tasks added is then counted.
 		acked, err := tasks.Acked()
 		if err != nil {
 			return err
 		}
 		added, err := tasks.Added()
-		if err != nil || acked >= added {
+		if err != nil {
 			return err
 		}
+		if acked < added {
+			continue
+		}
+		// A broker that lost power may have kept a task's Ack and lost its record.
+		lost, err := tasks.RequeueLost(added)
+		if err != nil {
+			return err
+		}
+		if !lost {
+			return errFinished
+		}
 	}
-	return nil
+	return ctx.Err()
 }

@@ -157,7 +157,7 @@ func TestMaxPagesHoldsForTheWholeCrawl(t *testing.T) {
 func TestLostBrokerFailsTheCrawl(t *testing.T) {
 	var stop func()
 	options, stop = startBroker(t)
-	options.Patience = time.Millisecond
+	options.Timeout = time.Millisecond
 	w := newWitness(star(1))
 	w.before = func(*http.Request) { stop() }
 	assert.ErrorContains(t, run(t.Context(), w.config()).err, "gave up on the broker")

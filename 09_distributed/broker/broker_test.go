@@ -34,7 +34,7 @@ func TestRefusedFolderStaysUntouched(t *testing.T) {
 	for want, prepare := range map[string]func(dir string){
 		`other files, such as "notes.txt"`: write("notes.txt", "mine"),
 		"it holds theirs, not ours":        write(labelFile, `{"format":1,"holds":"theirs"}`),
-		"its format is version 2":          write(labelFile, `{"format":2,"holds":"ours"}`),
+		"its format is version 3":          write(labelFile, `{"format":3,"holds":"ours"}`),
 		"is damaged":                       write(labelFile, `{"form`),
 		"another process is using it": func(dir string) {
 			lock, err := claim(dir, "ours")

@@ -13,7 +13,7 @@ import (
 )
 
 // Format is the version of all that is stored: the folder, and the streams.
-const Format = 1
+const Format = 2
 
 // What a folder holds.
 const (
@@ -31,14 +31,14 @@ type label struct {
 
 // CheckFormat returns an error unless this program can read the given version.
 func CheckFormat(format int) error {
-	if format != Format {
-		return fmt.Errorf("its format is version %d, and this program reads only version %d", format, Format)
+	if format < 1 || format > Format {
+		return fmt.Errorf("its format is version %d, and this program reads only versions 1 to %d", format, Format)
 	}
 	return nil
 }
 
-// claim locks dir for this process, and labels it if it is new. It leaves a
-// folder that it refuses as it was. The system drops the lock of a process that dies.
+// claim locks dir for this process, and labels it with today's format. It leaves
+// a folder that it refuses as it was. The system drops the lock of a process that dies.
 func claim(dir, holds string) (_ *flock.Flock, err error) {
 	if _, err := inspect(dir, holds); err != nil {
 		return nil, err
@@ -52,9 +52,12 @@ func claim(dir, holds string) (_ *flock.Flock, err error) {
 	} else if !ok {
 		return nil, errors.New("another process is using it (processes share a crawl with -nats)")
 	}
-	labelled, err := inspect(dir, holds) // again: another process may have come and gone
-	if err == nil && !labelled {
+	upToDate, err := inspect(dir, holds) // again: another process may have come and gone
+	if err == nil && !upToDate {
 		err = writeLabel(dir, holds)
+	}
+	if err == nil {
+		err = removeIndexes(dir)
 	}
 	if err != nil {
 		return nil, errors.Join(err, lock.Unlock())
@@ -63,7 +66,7 @@ func claim(dir, holds string) (_ *flock.Flock, err error) {
 }
 
 // inspect returns an error unless dir is missing, empty or labelled as wanted.
-func inspect(dir, holds string) (labelled bool, err error) {
+func inspect(dir, holds string) (upToDate bool, err error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
@@ -91,24 +94,47 @@ func inspect(dir, holds string) (labelled bool, err error) {
 	if l.Holds != holds {
 		return false, fmt.Errorf("it holds %s, not %s: name another folder", l.Holds, holds)
 	}
-	return true, nil
+	return l.Format == Format, nil
 }
 
-// writeLabel renames a draft, so that no crash leaves half a label.
+// writeLabel syncs a draft and renames it, so that no crash or power cut leaves
+// half a label, or streams without one.
 func writeLabel(dir, holds string) error {
 	text, err := json.Marshal(label{Format, holds})
 	if err != nil {
 		return err
 	}
-	draft := filepath.Join(dir, draftFile)
-	if err := os.WriteFile(draft, append(text, '\n'), 0o600); err != nil {
+	draft, err := os.OpenFile(filepath.Join(dir, draftFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
 		return err
 	}
-	return os.Rename(draft, filepath.Join(dir, labelFile))
+	_, err = draft.Write(append(text, '\n'))
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(draft.Name(), filepath.Join(dir, labelFile)); err != nil {
+		return err
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	_ = folder.Sync() // not every system can sync a folder
+	return folder.Close()
 }
 
-// vacate leaves a claimed folder free for any use.
-func vacate(dir string) error {
+// removeIndexes makes the server rebuild each stream's index from its messages.
+// After a power cut, an index may list some that never reached the disk.
+func removeIndexes(dir string) error {
+	indexes, err := fs.Glob(os.DirFS(dir), storeDir+"/*/streams/*/msgs/index.db")
+	for _, index := range indexes {
+		err = errors.Join(err, os.Remove(filepath.Join(dir, index)))
+	}
+	return err
+}
+
+// empty makes a claimed folder free for any use.
+func empty(dir string) error {
 	if err := os.RemoveAll(filepath.Join(dir, storeDir)); err != nil {
 		return err
 	}

@@ -3,11 +3,13 @@
 package broker
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"math"
 	"net"
 	"os"
-	"sync/atomic"
 
 	"github.com/gofrs/flock"
 	"github.com/nats-io/nats-server/v2/server"
@@ -17,6 +19,7 @@ import (
 // A Server is a NATS server with JetStream, in this process.
 type Server struct {
 	nats *server.Server
+	ctx  context.Context
 	dir  string
 	lock *flock.Flock // nil if dir is temporary
 }
@@ -36,7 +39,10 @@ func Start(addr *net.TCPAddr, dir, holds string) (_ *Server, err error) {
 		return nil, fmt.Errorf("cannot use the folder %s: %w", dir, err)
 	}
 
-	options := &server.Options{JetStream: true, StoreDir: s.dir, NoSigs: true, DontListen: addr == nil}
+	options := &server.Options{
+		JetStream: true, StoreDir: s.dir, NoSigs: true, DontListen: addr == nil,
+		JetStreamMaxStore: math.MaxInt64 / 2, // the disk is the limit, so that the error names it
+	}
 	if addr != nil {
 		options.Host, options.Port = addr.IP.String(), addr.Port
 		if addr.Port == 0 {
@@ -46,11 +52,12 @@ func Start(addr *net.TCPAddr, dir, holds string) (_ *Server, err error) {
 	if s.nats, err = server.NewServer(options); err != nil {
 		return nil, errors.Join(err, s.release())
 	}
-	var log fatalLog
+	var log errorLog
+	s.ctx, log.fail = context.WithCancelCause(context.Background())
 	s.nats.SetLogger(&log, false, false)
 	s.nats.Start()
-	if err := log.err.Load(); err != nil {
-		return nil, errors.Join(fmt.Errorf("the broker did not start: %w", *err), s.Stop(false))
+	if s.ctx.Err() != nil {
+		return nil, fmt.Errorf("the broker did not start: %w", s.Stop(false))
 	}
 	if addr == nil && dir == "" {
 		_ = os.RemoveAll(s.dir) // its streams are in memory; now even a kill leaves nothing
@@ -67,14 +74,14 @@ func (s *Server) Connect() (*nats.Conn, error) {
 }
 
 // Stop stops the server. It removes what is stored if that is temporary, or if
-// discard is set.
+// discard is set. Its error includes the cause of [Server.Context].
 func (s *Server) Stop(discard bool) error {
 	s.nats.Shutdown()
 	s.nats.WaitForShutdown()
 	if discard && s.lock != nil {
-		return errors.Join(vacate(s.dir), s.release())
+		return errors.Join(context.Cause(s.ctx), empty(s.dir), s.release())
 	}
-	return s.release()
+	return errors.Join(context.Cause(s.ctx), s.release())
 }
 
 func (s *Server) release() error {
@@ -84,15 +91,25 @@ func (s *Server) release() error {
 	return s.lock.Unlock()
 }
 
-// A fatalLog keeps the first fatal error, which a server tells only its log.
-type fatalLog struct{ err atomic.Pointer[error] }
+// Context returns a context that ends if the server cannot go on, as when its
+// disk is full. Its cause says why.
+func (s *Server) Context() context.Context { return s.ctx }
 
-func (l *fatalLog) Fatalf(format string, args ...any) {
-	l.err.CompareAndSwap(nil, new(fmt.Errorf(format, args...)))
+// An errorLog passes on the errors that stop a server, or that come from its
+// disk. A server tells those only to its log.
+type errorLog struct{ fail context.CancelCauseFunc }
+
+func (l *errorLog) Fatalf(format string, args ...any) { l.fail(fmt.Errorf(format, args...)) }
+
+func (l *errorLog) Errorf(_ string, args ...any) {
+	for _, arg := range args {
+		if err, ok := arg.(*fs.PathError); ok {
+			l.Fatalf("the broker's disk is full or failing: %w", err)
+		}
+	}
 }
 
-func (*fatalLog) Errorf(string, ...any)  {}
-func (*fatalLog) Warnf(string, ...any)   {}
-func (*fatalLog) Noticef(string, ...any) {}
-func (*fatalLog) Debugf(string, ...any)  {}
-func (*fatalLog) Tracef(string, ...any)  {}
+func (*errorLog) Warnf(string, ...any)   {}
+func (*errorLog) Noticef(string, ...any) {}
+func (*errorLog) Debugf(string, ...any)  {}
+func (*errorLog) Tracef(string, ...any)  {}

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -25,25 +26,32 @@ type leases struct {
 	held map[*nats.Msg]bool
 }
 
-// consume joins a durable consumer of stream, and creates it if need be.
-func (q *Queue) consume(stream jetstream.Stream, name, filter string) (*leases, error) {
-	l := &leases{held: map[*nats.Msg]bool{}}
-	err := q.retry(func(ctx context.Context) (err error) {
-		l.consumer, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable:       name,
-			FilterSubject: filter,
-			AckPolicy:     jetstream.AckExplicitPolicy,
-			AckWait:       q.options.AckWait,
-			MaxAckPending: -1, // the workers are the bound
-			MaxWaiting:    math.MaxInt32,
-		})
+// consumer returns a durable consumer of stream, and creates it if need be.
+func (q *Queue) consumer(stream jetstream.Stream, config jetstream.ConsumerConfig) (consumer jetstream.Consumer, err error) {
+	config.AckPolicy, config.AckWait = jetstream.AckExplicitPolicy, q.options.AckWait
+	config.MaxAckPending, config.MaxWaiting = -1, math.MaxInt32 // the workers are the bound
+	err = q.retry(func(ctx context.Context) (err error) {
+		if consumer, err = stream.Consumer(ctx, config.Durable); errors.Is(err, jetstream.ErrConsumerNotFound) {
+			consumer, err = stream.CreateConsumer(ctx, config)
+		}
+		if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.ErrorCode == jetstream.JSErrCodeConsumerCreate {
+			config.MemoryStorage = true // a power cut has damaged the consumer's file
+			consumer, err = stream.CreateConsumer(ctx, config)
+		}
 		return err
 	})
+	return consumer, err
+}
+
+// consume joins a durable consumer of stream.
+func (q *Queue) consume(stream jetstream.Stream, config jetstream.ConsumerConfig) (*leases, error) {
+	consumer, err := q.consumer(stream, config)
 	if err != nil {
 		return nil, err
 	}
-	l.q, l.window = q, make(chan struct{}, window)
-	l.subject = fmt.Sprintf("%sCONSUMER.MSG.NEXT.%s.%s", jetstream.DefaultAPIPrefix, stream.CachedInfo().Config.Name, name)
+	l := &leases{consumer: consumer, held: map[*nats.Msg]bool{}}
+	l.q, l.pulling = q, make(chan struct{}, maxConcurrent)
+	l.subject = fmt.Sprintf("%sCONSUMER.MSG.NEXT.%s.%s", jetstream.DefaultAPIPrefix, nameOf(stream), config.Durable)
 
 	done := make(chan struct{})
 	var renewer sync.WaitGroup

@@ -19,14 +19,12 @@ type Options struct {
 	Name     string        // tells crawls of one site apart
 	Replicas int           // 0 is 3 in a cluster, and else 1
 
-	AckWait  time.Duration // how long a silent process keeps its tasks; 0 is 5s
-	Patience time.Duration // how long the broker may fail before the crawl does; 0 is 20s
-
-	out string // the file of -out, where other processes might name it too
+	AckWait time.Duration // how long a silent process keeps its tasks; 0 is 5s
+	Timeout time.Duration // how long the broker may fail before the crawl does; 0 is 20s
 }
 
 func (o Options) withDefaults() Options {
-	o.AckWait, o.Patience = cmp.Or(o.AckWait, 5*time.Second), cmp.Or(o.Patience, 20*time.Second)
+	o.AckWait, o.Timeout = cmp.Or(o.AckWait, 5*time.Second), cmp.Or(o.Timeout, 20*time.Second)
 	return o
 }
 
@@ -56,7 +54,6 @@ func (o *Options) Check() error {
 		}
 		return nil
 	}
-	o.out = flag.Lookup("out").Value.String()
 	if o.Dir != "" {
 		return errors.New("-state does not go with -nats: the server keeps the crawl")
 	}

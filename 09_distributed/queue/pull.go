@@ -17,7 +17,7 @@ import (
 type puller struct {
 	q       *Queue
 	subject string
-	window  chan struct{} // one for each pull that is running
+	pulling chan struct{} // a semaphore: one for each pull that is running
 
 	mu        sync.Mutex
 	free      []inbox
@@ -36,8 +36,8 @@ var pullRequest = fmt.Appendf(nil, `{"batch":1,"expires":%d}`, time.Second)
 // pull waits for a message, for as long as the broker keeps answering.
 func (p *puller) pull(ctx context.Context) (msg *nats.Msg, err error) {
 	select {
-	case p.window <- struct{}{}:
-		defer func() { <-p.window }()
+	case p.pulling <- struct{}{}:
+		defer func() { <-p.pulling }()
 	case <-ctx.Done():
 	}
 	for msg == nil && err == nil {

@@ -2,16 +2,15 @@
 // records, and its turns at the host. docs/distributed.md describes the streams.
 //
 // Start with streams.go and task.go. The broker does the bookkeeping; this
-// package asks it, and asks again when an answer is lost.
+// package asks it, and asks again when an answer is lost. checkpoint.go and
+// resume.go deal with a broker that has lost data.
 package queue
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"math"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -19,50 +18,62 @@ import (
 
 	"example.com/spiderlab/09_distributed/broker"
 	"example.com/spiderlab/kit/lesson"
+	"example.com/spiderlab/kit/web"
 )
 
-// A Queue is one process's handle on a crawl. It is safe for concurrent use.
+// A Queue is one process's handle on a crawl. Any number of goroutines may take
+// and do tasks, while one more asks whether the crawl is over.
 type Queue struct {
 	options Options
+	ctx     context.Context // the job's
 	job     *lesson.Job
-	share   *lesson.Share
-	stopped <-chan struct{} // closed when the job is cancelled
+	part    *lesson.Part
 
-	releaseOutput func()
+	name string // the start URL, or the flags of a built-in site
+	base string // a built-in site's address, which differs in every run and so is not stored
+	id   string // in the name of each stream and subject
 
-	server *broker.Server // nil if the broker is outside
-	conn   *nats.Conn
-	js     jetstream.JetStream
+	server     *broker.Server // nil if the broker is outside
+	conn       *nats.Conn
+	js         jetstream.JetStream
+	publishing chan struct{}         // a semaphore: one for each batch on its way
+	failure    atomic.Pointer[error] // why this process gave up on the broker
 
-	id          string // in the name of each stream and subject
 	urls, pages jetstream.Stream
-	workers     *leases // of URLs
-	lull        chan struct{}
-	storing     chan struct{} // one for each batch on its way
+	workers     *leases       // of URLs
+	idle        chan struct{} // signals that this process holds no task
 
-	known   set[string] // URLs that need no adding: a cache of the seen set
-	running sync.Map    // the numbers of the tasks that this process holds
-	saved   set[uint64] // tasks whose record this process has, by number
-	read    uint64      // how far catchUp has come in pages
+	known  set // URLs that need no adding: a cache of the seen set
+	barred set // URLs that robots.txt keeps out of the queue
+	tasks  states
+	start  startPage
+	turns  turns
 
-	entering sync.Once
-	enterErr error
-	turns    turns
+	checkpoints
+	history
 }
 
 // Open joins job's crawl, or begins it, and saves the pages that it has so far.
 // Close must follow.
 func Open(ctx context.Context, job *lesson.Job, options Options) (*Queue, error) {
-	q := &Queue{options: options.withDefaults(), job: job, share: job.Share(), stopped: ctx.Done()}
-	q.lull, q.storing = make(chan struct{}, 1), make(chan struct{}, window)
-	q.id = digest(q.share.Name + "\n" + options.Name)[:16]
+	q := &Queue{options: options.withDefaults(), ctx: ctx, job: job, name: job.Start}
+	q.idle, q.publishing = make(chan struct{}, 1), make(chan struct{}, maxConcurrent)
+	q.tasks.of = map[uint64]state{}
 	q.turns.pools = map[string]func() (*leases, error){}
-	var err error
-	if q.releaseOutput, err = claimOutput(options.out); err != nil {
-		return nil, err
+	q.start.Jar = web.NewJar()
+
+	var limiter web.Limiter // a process with its own broker has nobody to take turns with
+	if options.Remote.URLs != "" {
+		limiter = q.turn
 	}
+	q.part = job.Join(&q.start, limiter)
+	if q.part.SiteFlags != "" {
+		q.name, q.base = q.part.SiteFlags, job.Start
+	}
+	q.id = digest(q.name + "\n" + options.Name)[:16]
+
 	if err := q.open(); err != nil {
-		return nil, errors.Join(err, q.disconnect(false))
+		return nil, cmp.Or(err, q.disconnect(false))
 	}
 	return q, nil
 }
@@ -77,25 +88,17 @@ func (q *Queue) open() (err error) {
 	if q.pages, err = q.stream("pages", jetstream.LimitsPolicy); err != nil {
 		return err
 	}
-	if q.workers, err = q.consume(q.urls, "workers", ""); err != nil {
+	if err := q.resume(); err != nil {
 		return err
 	}
-	if q.server == nil {
-		q.share.Turns(q.turn)
-	} else if err := q.reclaim(); err != nil {
-		return err
-	}
-	if err := q.add([]string{q.job.Start}); err != nil {
-		return err
-	}
-	q.wake() // the crawl may be over already
-	return q.catchUp()
+	q.signalIdle() // the crawl may be over already
+	return nil
 }
 
 func (q *Queue) connect() (err error) {
 	if q.options.Remote.URLs != "" {
 		q.conn, err = q.options.Remote.Connect()
-	} else if q.server, err = broker.Start(nil, q.options.Dir, "the crawl of "+q.share.Name); err == nil {
+	} else if q.server, err = broker.Start(nil, q.options.Dir, "the crawl of "+q.name); err == nil {
 		q.conn, err = q.server.Connect()
 	}
 	if err != nil {
@@ -106,42 +109,29 @@ func (q *Queue) connect() (err error) {
 	return err
 }
 
-// reclaim puts back the tasks of a run that was killed. With the broker inside
-// this process no other can hold them, so there is no deadline to wait for.
-func (q *Queue) reclaim() error {
-	if q.workers.consumer.CachedInfo().NumAckPending == 0 {
-		return nil
-	}
-	return q.retry(func(ctx context.Context) error {
-		_, err := q.urls.ResetConsumer(ctx, "workers")
-		return err
-	})
-}
-
 // Close hands back the tasks that were not acknowledged, and saves the pages
 // that other processes fetched. If that fails, so does the job. The workers must
 // have returned.
 func (q *Queue) Close() {
 	q.workers.close()
 	q.turns.close()
-	if q.server != nil {
-		_, _ = q.Acked() // makes the server forget the withdrawn pulls, or it takes 50ms longer to stop
-	}
+	q.tasks.releaseAll()
+
 	urls, err := q.state(q.urls)
-	if urls.LastSeq > uint64(q.share.MaxPages) {
-		q.share.Limited()
-	}
-	if err == nil {
-		err = q.catchUp()
+	q.part.Limited, q.part.Barred = urls.Msgs > uint64(q.part.MaxPages), q.barred.len()
+	if err == nil && q.server == nil {
+		err = q.importRecords(0)
+	} else if err == nil {
+		_, err = q.Acked() // makes the server forget the withdrawn pulls, or it takes 50ms longer to stop
 	}
 	// With no page there is nothing to resume, and a mistyped URL must not keep the folder.
-	if err := cmp.Or(err, q.disconnect(err == nil && urls.LastSeq == 1 && q.saved.len() == 0)); err != nil {
+	empty := err == nil && urls.Msgs == 1 && len(q.tasks.of) == 0
+	if err := cmp.Or(err, q.disconnect(empty)); err != nil {
 		q.job.Fail(err)
 	}
 }
 
 func (q *Queue) disconnect(discard bool) error {
-	defer q.releaseOutput()
 	if q.workers != nil {
 		q.workers.close()
 	}
@@ -151,27 +141,24 @@ func (q *Queue) disconnect(discard bool) error {
 	if q.server == nil {
 		return nil
 	}
-	if err := q.server.Stop(discard); err != nil {
-		return fmt.Errorf("cleaning up: %w", err)
-	}
-	return nil
+	return q.server.Stop(discard)
 }
 
-// Lull waits for a moment at which the crawl may be over: this process has just
-// finished its last task or, as others may have, a little time has passed. It
-// reports false if ctx ends first.
-func (q *Queue) Lull(ctx context.Context) bool {
+// WaitIdle waits for a moment at which the crawl may be over: this process has
+// just finished its last task or, as others may have, a little time has passed.
+// It reports false if ctx ends first.
+func (q *Queue) WaitIdle(ctx context.Context) bool {
 	select {
-	case <-q.lull:
+	case <-q.idle:
 	case <-time.After(50 * time.Millisecond):
 	case <-ctx.Done():
 	}
 	return ctx.Err() == nil
 }
 
-func (q *Queue) wake() {
+func (q *Queue) signalIdle() {
 	select {
-	case q.lull <- struct{}{}:
+	case q.idle <- struct{}{}:
 	default:
 	}
 }
@@ -188,8 +175,12 @@ func (q *Queue) Acked() (n uint64, err error) {
 	return n, err
 }
 
-// Added returns how many tasks were ever added, leaving out those past -max-pages.
+// Added returns the number of the latest task, leaving out those past -max-pages.
 func (q *Queue) Added() (uint64, error) {
 	urls, err := q.state(q.urls)
-	return min(urls.LastSeq, uint64(q.share.MaxPages)), err
+	n := min(urls.LastSeq, q.lastAllowed)
+	for q.isGap(n) {
+		n--
+	}
+	return n, err
 }

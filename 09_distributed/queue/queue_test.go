@@ -3,8 +3,6 @@ package queue
 import (
 	"context"
 	"net"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -88,12 +86,13 @@ func TestRecordedTaskIsNotHandedOutAgain(t *testing.T) {
 		require.NoError(t, as(t, options, func(ctx context.Context, first *Queue) {
 			task, err := first.Take(ctx)
 			require.NoError(t, err)
+			require.NoError(t, put(first, startKey, startInfo{URLs: []string{task.URL}}))
 			require.NoError(t, task.Record(web.Page{URL: task.URL})) // and no Ack
 		}))
 		ctx, cancel := context.WithCancel(ctx)
 		go func() {
 			defer cancel()
-			for second.Lull(ctx) {
+			for second.WaitIdle(ctx) {
 				if n, _ := second.Acked(); n == 1 {
 					return
 				}
@@ -129,24 +128,13 @@ func TestOneProcessNeverHoldsATaskTwice(t *testing.T) {
 	}))
 }
 
-func TestTwoProcessesCannotShareAnOutput(t *testing.T) {
-	options, dir := startBroker(t, time.Hour), t.TempDir()
-	options.out = filepath.Join(dir, "pages.jsonl")
-	require.NoError(t, as(t, options, func(context.Context, *Queue) {
-		assert.ErrorContains(t, as(t, options, nil), "another process is writing")
-	}))
-	left, err := os.ReadDir(dir)
-	require.NoError(t, err)
-	assert.Empty(t, left)
-}
-
 func TestNewerStreamIsRefused(t *testing.T) {
 	options := startBroker(t, time.Hour)
 	require.NoError(t, as(t, options, func(ctx context.Context, q *Queue) {
 		config := q.urls.CachedInfo().Config
-		config.Metadata["format"] = "2"
+		config.Metadata["format"] = "3"
 		_, err := q.js.UpdateStream(ctx, config)
 		require.NoError(t, err)
 	}))
-	assert.ErrorContains(t, as(t, options, nil), "its format is version 2")
+	assert.ErrorContains(t, as(t, options, nil), "its format is version 3")
 }

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"strconv"
 	"strings"
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"example.com/spiderlab/kit/lesson"
 	"example.com/spiderlab/kit/web"
 )
 
@@ -27,99 +29,113 @@ func clip(s string, limit int) string {
 	return strings.ToValidUTF8(s[:limit], "")
 }
 
+// relative returns url as it is stored.
+func (q *Queue) relative(url string) string {
+	return clip(strings.TrimPrefix(url, q.base), maxURL)
+}
+
 // A record is a page as it is stored.
 type record struct {
 	URL    string `json:"url"`
 	Status int    `json:"status"`
 	Title  string `json:"title"`
 	Error  string `json:"error,omitzero"`
+
+	Skipped bool       `json:"skipped,omitzero"` // barred by robots.txt after it was queued: no line in the output
+	Retry   bool       `json:"retry,omitzero"`   // a resume should try it again
+	After   checkpoint `json:"after"`            // the stream of URLs, with this page's links in it
+
+	task, seq uint64 // its task's number, and its own in the pages stream
 }
 
-func (q *Queue) encode(page web.Page) ([]byte, error) {
-	r := record{URL: q.relative(page.URL), Status: page.Status, Title: clip(page.Title, maxText)}
+func (q *Queue) newRecord(page web.Page) record {
+	r := record{URL: q.relative(page.URL), Status: page.Status, Title: clip(page.Title, maxText), After: q.checkpoint()}
 	if page.Err != nil {
 		r.Error = clip(page.Err.Error(), maxText)
+		r.Skipped = errors.Is(page.Err, lesson.ErrSkipped)
+		r.Retry = r.Skipped || web.Temporary(page.Err)
 	}
-	return json.Marshal(r)
+	return r
 }
 
-// catchUp saves each stored page that this process does not have yet.
-func (q *Queue) catchUp() error {
-	pages, err := q.state(q.pages)
-	if err != nil {
+// importRecords saves the stored pages that this process does not have yet. It
+// deletes the records that are not sound, and those up to the sequence number
+// retryUpTo that are worth another try.
+func (q *Queue) importRecords(retryUpTo uint64) error {
+	records, err := q.readRecords()
+	if err != nil || len(records) == 0 {
 		return err
 	}
-	// With one message for the entry, this process may have all the others.
-	for q.read < pages.LastSeq && uint64(q.saved.len())+1 < pages.Msgs {
-		var batch []jetstream.Msg
-		if err := q.retry(func(ctx context.Context) (err error) {
-			batch, err = q.readBatch(ctx, min(pages.LastSeq-q.read, 4096))
-			return err
-		}); err != nil {
-			return err
-		}
-		for _, msg := range batch {
-			if err := q.adopt(msg); err != nil {
-				return err
+	if err := q.readURLs(); err != nil { // second: it then reaches every sound record's checkpoint
+		return err
+	}
+	for _, r := range records {
+		sound := q.matches(r.After) && (r.task != q.startTask || q.hasStartInfo)
+		if !sound || r.Retry && r.seq <= retryUpTo && r.task <= q.lastAllowed {
+			err = q.deleteRecord(r.seq)
+		} else if q.tasks.claim(r.task, saved) == unclaimed && !r.Skipped {
+			page := web.Page{URL: q.base + r.URL, Status: r.Status, Title: r.Title}
+			if r.Error != "" {
+				page.Err = errors.New(r.Error)
 			}
+			err = q.part.Import(page)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// readBatch returns from 1 to n of the messages that follow q.read. It has a
-// consumer of its own, so a failure leaves nothing to repair.
-func (q *Queue) readBatch(ctx context.Context, n uint64) (batch []jetstream.Msg, err error) {
-	reader, err := q.pages.CreateConsumer(ctx, jetstream.ConsumerConfig{
-		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: q.read + 1,
-		AckPolicy: jetstream.AckNonePolicy, MemoryStorage: true, Replicas: 1,
-	})
+// readRecords returns the records that were stored since the last call.
+func (q *Queue) readRecords() (records []record, err error) {
+	msgs, err := q.readPages()
 	if err != nil {
 		return nil, err
 	}
-	defer q.pages.DeleteConsumer(ctx, reader.CachedInfo().Name) //nolint:errcheck // else the broker does, in 5s
-	msgs, err := reader.Messages(jetstream.PullMaxBytes(8 << 20))
-	if err != nil {
-		return nil, err
+	for _, msg := range msgs {
+		key := strings.TrimPrefix(msg.subject, q.subject("pages", ""))
+		if key == startKey {
+			q.hasStartInfo = true
+			continue
+		}
+		r := record{seq: msg.seq}
+		r.task, err = strconv.ParseUint(key, 10, 64)
+		if err := errors.Join(err, json.Unmarshal(msg.data, &r)); err != nil {
+			return nil, fmt.Errorf("the record %s is damaged: %w", msg.subject, err)
+		}
+		records = append(records, r)
 	}
-	defer msgs.Stop()
-	for i := range n {
-		msg, err := msgs.Next(jetstream.NextContext(ctx))
-		if err != nil && i == 0 {
-			return nil, err
-		} else if err != nil {
-			break
-		}
-		meta, err := msg.Metadata()
-		if err != nil {
-			return nil, err
-		}
-		if meta.Sequence.Consumer != i+1 {
-			return nil, errors.New("a record was lost on the way")
-		}
-		batch = append(batch, msg)
-	}
-	return batch, nil
+	upgrade(records)
+	return records, nil
 }
 
-func (q *Queue) adopt(msg jetstream.Msg) error {
-	meta, err := msg.Metadata()
-	if err != nil {
+// upgrade fills in what the records of format 1 lack. For a checkpoint they get
+// the latest of their own tasks. Any failure but a plain "no" is tried again.
+func upgrade(records []record) {
+	var latest uint64
+	for _, r := range records {
+		if r.After.Seq == 0 {
+			latest = max(latest, r.task)
+		}
+	}
+	for i := range records {
+		if r := &records[i]; r.After.Seq == 0 {
+			refused := r.Status/100 == 4 && r.Status != http.StatusRequestTimeout && r.Status != http.StatusTooManyRequests
+			r.After.Seq, r.Retry = latest, r.Error != "" && !refused
+		}
+	}
+}
+
+func (q *Queue) deleteRecord(seq uint64) error {
+	return q.retry(func(ctx context.Context) error {
+		err := q.pages.DeleteMsg(ctx, seq)
+		if err == nil {
+			return nil
+		}
+		if _, gone := q.pages.GetMsg(ctx, seq); errors.Is(gone, jetstream.ErrMsgNotFound) {
+			return nil // another process was quicker
+		}
 		return err
-	}
-	q.read = meta.Sequence.Stream
-	n, err := strconv.ParseUint(strings.TrimPrefix(msg.Subject(), q.subject("pages", "")), 10, 64)
-	if err != nil || q.saved.has(n) {
-		return nil // the entry, or a page of our own
-	}
-	var r record
-	if err := json.Unmarshal(msg.Data(), &r); err != nil {
-		return fmt.Errorf("the record %s is damaged: %w", msg.Subject(), err)
-	}
-	page := web.Page{URL: q.share.Base + r.URL, Status: r.Status, Title: r.Title}
-	if r.Error != "" {
-		page.Err = errors.New(r.Error)
-	}
-	q.saved.add(n)
-	return q.share.Adopt(page)
+	})
 }

@@ -12,57 +12,92 @@ import (
 )
 
 const (
-	answerTime = 2 * time.Second // for one attempt
-	retryPause = 100 * time.Millisecond
+	attemptTimeout = 2 * time.Second
+	retryPause     = 100 * time.Millisecond
 
-	// window is how many workers may pull at once, and how many may store. With
-	// thousands at it, answers would come late, and retries make them later still.
-	window = 64
+	// maxConcurrent is how many workers may pull at once, and how many may write.
+	// With thousands at it, answers would come late, and retries make them later still.
+	maxConcurrent = 64
 )
 
 // retry repeats a request until it succeeds, so the request must be safe to
-// repeat. The queue's patience is enough for a cluster to elect a new leader.
+// repeat. The timeout is enough for a cluster to elect a new leader. Once one
+// request has failed for good, so do all the others.
 //
 // Once the job is cancelled there is still one attempt: what was fetched gets
 // stored, and Ctrl-C does not wait for a broker that is gone.
 func (q *Queue) retry(request func(context.Context) error) error {
-	for began := time.Now(); ; {
-		if q.isStopped() && !q.conn.IsConnected() {
-			return errors.New("the broker is out of reach")
-		}
-		ctx, cancel := context.WithTimeout(context.Background(), answerTime)
-		err := request(ctx)
-		cancel()
+	for began, again := time.Now(), false; q.failure.Load() == nil; again = true {
+		err := q.attempt(request, again)
 		switch {
 		case err == nil:
 			return nil
-		case isLasting(err):
-			return fmt.Errorf("the broker refused: %w", err)
-		case time.Since(began) > q.options.Patience || q.isStopped():
-			return fmt.Errorf("gave up on the broker after %v: %w", time.Since(began).Round(time.Second), q.explain(err))
+		case q.serverCtx().Err() != nil:
+			err = context.Cause(q.serverCtx())
+		case errors.Is(err, errLostData):
+		case isFull(err) && q.conn.ConnectedClusterName() == "": // a cluster turns to another server
+			err = fmt.Errorf("the broker's disk is full or failing: %w", err)
+		case isPermanent(err):
+			err = fmt.Errorf("the broker refused: %w", err)
+		case time.Since(began) > q.options.Timeout || q.ctx.Err() != nil:
+			err = fmt.Errorf("gave up on the broker after %v: %w", time.Since(began).Round(time.Second), q.explain(err))
+		default:
+			time.Sleep(retryPause)
+			continue
 		}
-		time.Sleep(retryPause)
+		q.failure.CompareAndSwap(nil, &err)
 	}
+	return *q.failure.Load()
+}
+
+// retryWrite is retry, within the bound on writes.
+func (q *Queue) retryWrite(request func(context.Context) error) error {
+	q.publishing <- struct{}{}
+	defer func() { <-q.publishing }()
+	return q.retry(request)
+}
+
+// attempt makes the request once. After a failure or a reconnection the broker
+// may have restarted, so its answer counts only if it still has the crawl.
+func (q *Queue) attempt(request func(context.Context) error, again bool) error {
+	if q.ctx.Err() != nil && !q.conn.IsConnected() {
+		return nats.ErrDisconnected
+	}
+	ctx, cancel := context.WithTimeout(q.serverCtx(), attemptTimeout)
+	defer cancel()
+	err := request(ctx)
+	if again || q.conn.Stats().Reconnects != q.reconnects.Load() {
+		if doubt := q.verify(ctx); err == nil || errors.Is(doubt, errLostData) {
+			return doubt
+		}
+	}
+	return err
+}
+
+// serverCtx ends if the broker is inside this process, and cannot go on.
+func (q *Queue) serverCtx() context.Context {
+	if q.server == nil {
+		return context.Background()
+	}
+	return q.server.Context()
 }
 
 // flush waits until the server has all that was sent so far, if it is in reach.
 func (q *Queue) flush() {
 	if q.conn.IsConnected() {
-		_ = q.conn.FlushTimeout(answerTime)
+		_ = q.conn.FlushTimeout(attemptTimeout)
 	}
 }
 
-func (q *Queue) isStopped() bool {
-	select {
-	case <-q.stopped:
-		return true
-	default:
-		return false
-	}
+// isFull reports whether the broker had no room for a message.
+func isFull(err error) bool {
+	const noResources, storeFailed = 10023, 10077
+	refusal, ok := errors.AsType[*jetstream.APIError](err)
+	return ok && (refusal.ErrorCode == noResources || refusal.ErrorCode == storeFailed)
 }
 
-// isLasting reports whether asking again would be of no use.
-func isLasting(err error) bool {
+// isPermanent reports whether asking again would be of no use.
+func isPermanent(err error) bool {
 	const noPeers = 10005 // as in a cluster that has only just started
 	refusal, ok := errors.AsType[*jetstream.APIError](err)
 	if !ok {
@@ -74,7 +109,8 @@ func isLasting(err error) bool {
 	case http.StatusNotFound:
 		return false // during an election, a server may deny what exists
 	}
-	return refusal.ErrorCode != noPeers && refusal.ErrorCode != jetstream.JSErrCodeStreamNameInUse
+	lostRace := refusal.ErrorCode == jetstream.JSErrCodeStreamNameInUse || refusal.ErrorCode == jetstream.JSErrCodeConsumerExists
+	return !lostRace && refusal.ErrorCode != noPeers
 }
 
 // explain finds the cause of a request's failure, which is mostly just silence.

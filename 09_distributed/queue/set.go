@@ -2,39 +2,37 @@ package queue
 
 import "sync"
 
-// A set is safe for concurrent use. The zero value is empty.
-type set[T comparable] struct {
-	mu      sync.Mutex
-	members map[T]struct{}
+// A set of URLs is safe for concurrent use. The zero value is empty.
+type set struct {
+	mu   sync.Mutex
+	urls map[string]struct{}
 }
 
-func (s *set[T]) add(members ...T) {
+func (s *set) add(urls ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.members == nil {
-		s.members = map[T]struct{}{}
+	if s.urls == nil {
+		s.urls = map[string]struct{}{}
 	}
-	for _, member := range members {
-		s.members[member] = struct{}{}
+	for _, url := range urls {
+		s.urls[url] = struct{}{}
 	}
 }
 
-// missing returns those of candidates that are not in s.
-func (s *set[T]) missing(candidates []T) (missing []T) {
+// missing returns those of urls that are not in s.
+func (s *set) missing(urls []string) (missing []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, candidate := range candidates {
-		if _, ok := s.members[candidate]; !ok {
-			missing = append(missing, candidate)
+	for _, url := range urls {
+		if _, ok := s.urls[url]; !ok {
+			missing = append(missing, url)
 		}
 	}
 	return missing
 }
 
-func (s *set[T]) has(member T) bool { return s.missing([]T{member}) == nil }
-
-func (s *set[T]) len() int {
+func (s *set) len() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.members)
+	return len(s.urls)
 }

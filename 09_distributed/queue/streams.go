@@ -4,8 +4,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,7 +36,7 @@ func (q *Queue) stream(name string, retention jetstream.RetentionPolicy) (stream
 		Subjects:  []string{q.subject(name, ">")},
 		Retention: retention,
 		Replicas:  q.options.Replicas,
-		Metadata:  map[string]string{"format": strconv.Itoa(broker.Format), "crawl": q.share.Name, "name": q.options.Name},
+		Metadata:  map[string]string{"format": strconv.Itoa(broker.Format), "crawl": q.name, "name": q.options.Name},
 
 		// A subject takes one message and refuses the next: "add if unseen", in one step.
 		MaxMsgsPerSubject:    1,
@@ -56,61 +58,122 @@ func (q *Queue) stream(name string, retention jetstream.RetentionPolicy) (stream
 	if err != nil {
 		return nil, err
 	}
-	format, _ := strconv.Atoi(stream.CachedInfo().Config.Metadata["format"]) // else 0, which is refused
+	stored := stream.CachedInfo().Config
+	format, _ := strconv.Atoi(stored.Metadata["format"]) // else 0, which is refused
 	if err := broker.CheckFormat(format); err != nil {
 		return nil, fmt.Errorf("cannot use the stream %s: %w", config.Name, err)
 	}
-	return stream, nil
+	if format < broker.Format { // from now on, an older program must keep out
+		stored.Metadata = config.Metadata
+		err = q.retry(func(ctx context.Context) error {
+			_, err := q.js.UpdateStream(ctx, stored)
+			return err
+		})
+	}
+	return stream, err
 }
 
-// state asks a stream's leader how much it holds.
+func nameOf(stream jetstream.Stream) string { return stream.CachedInfo().Config.Name }
+
+// state asks how much a stream holds.
 func (q *Queue) state(stream jetstream.Stream) (state jetstream.StreamState, err error) {
-	err = q.retry(func(ctx context.Context) error {
-		fresh, err := q.js.Stream(ctx, stream.CachedInfo().Config.Name) // stream.Info is not safe for concurrent use
-		if err != nil {
-			return err
-		}
-		info := fresh.CachedInfo()
-		if info.Cluster != nil && info.Cluster.Leader == "" {
-			return errors.New("the stream has no leader") // a follower answered, and may be behind
-		}
-		state = info.State
-		return nil
+	err = q.retry(func(ctx context.Context) (err error) {
+		state, err = q.leaderState(ctx, stream)
+		return err
 	})
 	return state, err
 }
 
-// put stores each message whose subject is still free. It sends many before it
-// waits for their answers, so that they share one round trip.
-func (q *Queue) put(msgs ...*nats.Msg) error {
-	for batch := range slices.Chunk(msgs, 64) {
-		q.storing <- struct{}{}
-		err := q.retry(func(ctx context.Context) (err error) {
-			answers := make([]jetstream.PubAckFuture, len(batch))
-			for i, msg := range batch {
-				if answers[i], err = q.js.PublishMsgAsync(msg); err != nil {
-					return err
-				}
-			}
-			for _, answer := range answers {
-				select {
-				case <-answer.Ok():
-				case err := <-answer.Err():
-					if !isTaken(err) {
-						return err
-					}
-				case <-ctx.Done():
-					return ctx.Err()
-				}
-			}
-			return nil
-		})
-		<-q.storing
-		if err != nil {
+func (q *Queue) leaderState(ctx context.Context, stream jetstream.Stream) (jetstream.StreamState, error) {
+	fresh, err := q.js.Stream(ctx, nameOf(stream)) // stream.Info is not safe for concurrent use
+	if err != nil {
+		return jetstream.StreamState{}, err
+	}
+	info := fresh.CachedInfo()
+	if info.Cluster != nil && info.Cluster.Leader == "" {
+		return jetstream.StreamState{}, errors.New("the stream has no leader") // a follower answered, and may be behind
+	}
+	if info.State.NumSubjects != info.State.Msgs { // it would refuse those messages for good
+		return jetstream.StreamState{}, fmt.Errorf("the stream %s is damaged: its index lists messages that it has lost "+
+			"(stop the server, and delete the stream's index.db)", nameOf(stream))
+	}
+	return info.State, nil
+}
+
+// add stores each URL that the stream lacks, and moves the checkpoint past them all.
+func (q *Queue) add(urls []string) error {
+	for batch := range slices.Chunk(urls, 64) {
+		var seq uint64
+		var id string
+		if err := q.retryWrite(func(ctx context.Context) (err error) {
+			seq, id, err = q.addBatch(ctx, batch)
+			return err
+		}); err != nil {
 			return err
 		}
+		q.advance(seq, id)
+		q.known.add(batch...) // only now, or another worker might Ack a page whose link is not stored
 	}
 	return nil
+}
+
+// addBatch makes one attempt. It returns the number and batch ID of a message
+// that none of urls comes after.
+func (q *Queue) addBatch(ctx context.Context, urls []string) (seq uint64, id string, err error) {
+	id = strconv.FormatUint(rand.Uint64(), 36)
+	header := nats.Header{batchHeader: {id}}
+	msgs := make([]*nats.Msg, len(urls))
+	for i, url := range urls {
+		url = q.relative(url)
+		msgs[i] = &nats.Msg{Subject: q.subject("urls", digest(url)), Header: header, Data: []byte(url)}
+	}
+	seq, refused, err := q.publish(ctx, msgs...)
+	if err != nil || !refused {
+		return seq, id, err
+	}
+	last, err := q.urls.GetLastMsgForSubject(ctx, ">") // a refusal does not say where the URL is
+	if err != nil {
+		return 0, "", err
+	}
+	return last.Sequence, last.Header.Get(batchHeader), nil
+}
+
+// put stores value as JSON under a key of the pages stream, if that is still free.
+func put[T record | startInfo](q *Queue, key string, value T) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return q.retryWrite(func(ctx context.Context) error {
+		_, _, err := q.publish(ctx, &nats.Msg{Subject: q.subject("pages", key), Data: data})
+		return err
+	})
+}
+
+// publish sends all msgs before it waits for an answer, so that they share one
+// round trip. It returns the highest sequence number that any got, and whether
+// any was refused because its subject has a message.
+func (q *Queue) publish(ctx context.Context, msgs ...*nats.Msg) (last uint64, refused bool, err error) {
+	answers := make([]jetstream.PubAckFuture, len(msgs))
+	for i, msg := range msgs {
+		if answers[i], err = q.js.PublishMsgAsync(msg); err != nil {
+			return 0, false, err
+		}
+	}
+	for _, answer := range answers {
+		select {
+		case stored := <-answer.Ok():
+			last = max(last, stored.Sequence)
+		case err := <-answer.Err():
+			if !isTaken(err) {
+				return 0, false, err
+			}
+			refused = true
+		case <-ctx.Done():
+			return 0, false, ctx.Err()
+		}
+	}
+	return last, refused, nil
 }
 
 // isTaken reports whether a message was refused because its subject has one.

@@ -19,7 +19,7 @@ type turns struct {
 	pools map[string]func() (*leases, error) // by name; each joins once
 }
 
-// turn is the hook for [web.Client.ShareTurns].
+// turn is the client's [web.Limiter].
 func (q *Queue) turn(ctx context.Context, host string, limit int, delay time.Duration) (release func(), err error) {
 	defer func() {
 		if err != nil && ctx.Err() == nil {
@@ -87,10 +87,13 @@ func (q *Queue) joinPool(name string, size int) (*leases, error) {
 		n := strconv.Itoa(i)
 		tokens[i] = &nats.Msg{Subject: q.subject("turns", name+"."+n), Data: []byte(n)}
 	}
-	if err := q.put(tokens...); err != nil {
+	if err := q.retry(func(ctx context.Context) error {
+		_, _, err := q.publish(ctx, tokens...)
+		return err
+	}); err != nil {
 		return nil, err
 	}
-	return q.consume(stream, name, q.subject("turns", name+".*"))
+	return q.consume(stream, jetstream.ConsumerConfig{Durable: name, FilterSubject: q.subject("turns", name+".*")})
 }
 
 // close gives back every token. No request may be running.

@@ -36,7 +36,10 @@ func main() {
 	}
 	fmt.Println(server.URL())
 	log.Print("Give that URL to each crawler as -nats. Ctrl-C stops the server.")
-	<-ctx.Done()
+	select {
+	case <-ctx.Done():
+	case <-server.Context().Done(): // Stop says why
+	}
 	if err := server.Stop(false); err != nil {
 		log.Fatal(err)
 	}

@@ -1,7 +1,8 @@
-// Package lesson is everything that a lesson's main.go leaves out: flags, the
-// steps of the job, the output and the exit status.
+// Package lesson is everything that a lesson's main.go leaves out. A lesson
+// writes a [Crawl], which takes the steps of a [Job], and hands it to [Main].
 //
-// A lesson writes a [Crawl] and hands it to [Main].
+// Start with job.go. Flags, output and the watch for deadlocks are in the
+// packages below internal.
 package lesson
 
 import (
@@ -9,9 +10,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"example.com/spiderlab/internal/pause"
 	"example.com/spiderlab/kit/timeline"
 	"example.com/spiderlab/kit/web"
 )
@@ -30,18 +33,19 @@ type Job struct {
 	Parsers int    // how many pages are worth parsing at once: one for each core
 	Savers  int    // how many saves the store takes at once
 
-	config   Config
-	client   *web.Client
-	store    store
-	recorder *timeline.Recorder
-	tasks    tasks
-	stopped  <-chan struct{}
-	stop     context.CancelCauseFunc
+	config    Config
+	client    *web.Client
+	recorder  *timeline.Recorder
+	ctx       context.Context // the crawl's, for the steps that take none
+	cancel    context.CancelCauseFunc
+	saveSlots chan struct{}            // one for each save that a slow store is working on
+	startURLs atomic.Pointer[[]string] // Start, and the URLs that it redirected to
 
-	share                          atomic.Pointer[Share]    // nil for a whole crawl
-	aliases                        atomic.Pointer[[]string] // the URLs that Start redirected through
-	inStep                         gauge                    // goroutines inside a step
-	started, saved, failed, barred atomic.Int64
+	joining sync.Mutex // keeps the watcher from reading client and part while Join sets them
+	part    *Part      // nil unless the lesson has called Join
+
+	steps                            steps
+	requested, saved, failed, barred atomic.Int64 // pages
 }
 
 // ErrSkipped is the error of a URL that the crawl passed over, because it was
@@ -56,38 +60,41 @@ func (j *Job) Visit(ctx context.Context, url string) web.Page {
 
 // Fetch downloads a page: the step that waits for the network.
 func (j *Job) Fetch(ctx context.Context, url string) *web.Response {
-	defer j.end(j.begin(timeline.Fetch, url))
+	defer j.steps.end(j.steps.begin(timeline.Fetch, url))
+	skipped := &web.Response{URL: url, Err: ErrSkipped}
 	var resp *web.Response
 	switch {
 	case ctx.Err() != nil:
+		return skipped
 	case url == j.Start:
 		resp = j.fetchStart(ctx)
 	case errors.Is(j.client.Allowed(ctx, url), web.ErrBarred):
 		j.barred.Add(1)
-	case j.started.Add(1) < int64(j.config.MaxPages): // the start page is one more
-		resp = j.client.Do(ctx, web.Request{URL: url})
+		j.recorder.Barred(url)
+		return skipped
+	case j.requested.Add(1) >= int64(j.config.MaxPages): // the start page is one more
+		return skipped
+	default:
+		resp = j.client.Get(ctx, url)
 	}
-	if resp == nil || resp.Err != nil && ctx.Err() != nil {
-		return &web.Response{URL: url, Err: ErrSkipped}
+	if errors.Is(resp.Err, web.ErrRetryLater) {
+		j.Fail(resp.Err) // every other page would fail too
 	}
-	j.recorder.Fetched(resp.URL, resp.Sent, resp.Status, resp.Err != nil)
+	if resp.Err != nil && (ctx.Err() != nil || j.ctx.Err() != nil) {
+		return skipped // cut off, which is not the page's failure
+	}
+	j.recorder.FetchedPage(resp.URL, resp.Sent, resp.Status, resp.Err, resp.Pauses)
 	return resp
 }
 
-// fetchStart follows redirects, since where they end decides what the site is.
-// Without its start page there is no crawl.
+// fetchStart follows redirects to any site, since where they end decides what
+// the site is. Without its start page there is no crawl.
 func (j *Job) fetchStart(ctx context.Context) *web.Response {
-	resp, hops := j.client.Follow(ctx, web.Request{URL: j.Start})
+	resp, urls := j.client.Follow(ctx, web.Request{URL: j.Start})
+	j.startURLs.Store(&urls)
 	if resp.Err != nil && ctx.Err() == nil {
 		j.failed.Add(1)
 		j.Fail(fmt.Errorf("the start page failed: %s: %w", resp.URL, resp.Err))
-		return nil
-	}
-	if len(hops) > 1 {
-		j.aliases.Store(&hops)
-	}
-	if share := j.share.Load(); share != nil && resp.Err == nil {
-		share.entry.Store(&Entry{URLs: hops, Cookies: j.client.Cookies()})
 	}
 	return resp
 }
@@ -95,18 +102,16 @@ func (j *Job) fetchStart(ctx context.Context) *web.Response {
 // Parse reads a page's title and links: the step that needs the CPU. It uses
 // up resp's body.
 func (j *Job) Parse(resp *web.Response) web.Page {
-	defer j.end(j.begin(timeline.Parse, resp.URL))
+	defer j.steps.end(j.steps.begin(timeline.Parse, resp.URL))
 	defer resp.Release()
-	select {
-	case <-j.stopped:
+	if j.ctx.Err() != nil {
 		return web.Page{URL: resp.URL, Err: ErrSkipped}
-	default:
 	}
 	start := time.Now()
 	page := web.Parse(resp)
-	// The lesson's seen set knows the start page by only one of its names.
-	if aliases := j.aliases.Load(); aliases != nil {
-		page.Links = slices.DeleteFunc(page.Links, func(link string) bool { return slices.Contains(*aliases, link) })
+	// If the start page redirected, the lesson's seen set has only one of its URLs.
+	if urls := j.startURLs.Load(); urls != nil && len(*urls) > 1 {
+		page.Links = slices.DeleteFunc(page.Links, func(link string) bool { return slices.Contains(*urls, link) })
 	}
 	j.recorder.Parsed(page.URL, start, page.Links)
 	return page
@@ -115,13 +120,17 @@ func (j *Job) Parse(resp *web.Response) web.Page {
 // Save writes a page's record: the step that waits for the store. If that
 // fails, it cancels the crawl.
 func (j *Job) Save(page web.Page) {
-	defer j.end(j.begin(timeline.Save, page.URL))
-	defer j.tasks.finish(page.URL)
+	defer j.steps.trace.End(page.URL)
+	defer j.steps.end(j.steps.begin(timeline.Save, page.URL))
 	if errors.Is(page.Err, ErrSkipped) {
 		return
 	}
 	start := time.Now()
-	j.store.wait(j.stopped)
+	if slow := j.config.Store.Time; slow > 0 { // some built-in sites come with a slow database
+		j.saveSlots <- struct{}{}
+		pause.For(j.ctx, slow)
+		<-j.saveSlots
+	}
 	if err := j.config.Save(page); err != nil {
 		j.Fail(err)
 		return
@@ -135,4 +144,4 @@ func (j *Job) Save(page web.Page) {
 
 // Fail cancels the crawl. The program reports the first such error and ends
 // with exit status 1.
-func (j *Job) Fail(err error) { j.stop(err) }
+func (j *Job) Fail(err error) { j.cancel(err) }

@@ -1,20 +1,18 @@
 package lesson
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
-	"runtime/trace"
 	"syscall"
 
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/internal/cli"
 	"example.com/spiderlab/kit/internal/stacks"
+	"example.com/spiderlab/kit/lesson/internal/flags"
+	"example.com/spiderlab/kit/lesson/internal/output"
 	"example.com/spiderlab/kit/timeline"
 	"example.com/spiderlab/kit/web"
 )
@@ -26,14 +24,95 @@ var errInterrupted = errors.New("interrupted")
 // an error from one of checks, which run once those are read, is wrong usage.
 func Main(crawl Crawl, model Model, checks ...func() error) {
 	home := stacks.HomeOf(crawl)
-	p := program{options: parseFlags(home.Name(), checks...), crawl: crawl, model: model, home: home}
-	switch err := p.run(interruptible()); {
-	case err == nil, errors.Is(err, errNoReader):
+	options := flags.Parse(home.Name(), checks...)
+	p := &program{crawl: crawl, model: model, home: home, flags: options, screen: output.NewScreen(options)}
+
+	why := map[Model]string{Serial: "makes one request at a time", Unbounded: "sets no bound"}
+	if why[model] != "" && cli.Given("workers") {
+		p.screen.Warn("-workers does not apply: this lesson " + why[model] + ".")
+	}
+	switch err := p.run(); {
+	case err == nil:
 	case errors.Is(err, errInterrupted):
 		os.Exit(130)
 	default:
-		fmt.Fprintf(os.Stderr, "%s: %s\n", home.Name(), cli.Plain(err.Error()))
+		p.screen.Warn(home.Name() + ": " + cli.Plain(err.Error()))
 		os.Exit(1)
+	}
+}
+
+// A program is a lesson as the command line runs it.
+type program struct {
+	crawl  Crawl
+	model  Model
+	home   stacks.Home
+	flags  *flags.Options
+	screen *output.Screen
+}
+
+// run opens the files, crawls and reports. It returns the first error.
+func (p *program) run() error {
+	config := Config{
+		Start: p.flags.URL, Workers: p.flags.Workers, MaxPages: p.flags.MaxPages,
+		Web: p.flags.Web, siteFlags: p.flags.SiteFlags,
+	}
+	config.Web.Conns = min(p.model.Bound(p.flags.Workers), 10_000)
+	if builtin := p.flags.Site; builtin != nil {
+		url, stop, err := site.NewServer(builtin).Listen("127.0.0.1:0")
+		if err != nil {
+			return err
+		}
+		defer stop()
+		config.Start, config.Store = url, builtin.Store
+	}
+	files, err := output.Open(p.flags)
+	if err != nil {
+		return err
+	}
+	config.saveQuietly = files.Save
+	config.Save = func(page web.Page) error {
+		if err := files.Save(page); err != nil {
+			return err
+		}
+		return p.screen.Page(page)
+	}
+
+	run, crawlErr := p.runWatched(interruptible(), config)
+	p.completeSummary(&run.Summary)
+
+	// If nothing happened there is nothing to draw, and an older picture stays.
+	failedStart := crawlErr != nil && len(run.Pages) == 0 && len(run.Waits) == 0
+	var drawErr, reportErr error
+	if !failedStart {
+		drawErr = files.Draw(run)
+	}
+	closeErr := files.Close()
+	if (!failedStart || p.flags.JSON) && !errors.Is(crawlErr, output.ErrClosedPipe) {
+		reportErr = p.screen.Report(run)
+	}
+	for _, err := range []error{closeErr, drawErr, crawlErr, reportErr} {
+		if err != nil && !errors.Is(err, output.ErrClosedPipe) {
+			return err
+		}
+	}
+	if n := run.Summary.Duplicates; n > 0 {
+		return fmt.Errorf("%s too many: each page must be saved only once", cli.Plural(n, "record"))
+	}
+	return nil
+}
+
+// completeSummary adds what only the command line knows.
+func (p *program) completeSummary(s *timeline.Summary) {
+	s.Lesson, s.Site = p.home.Name(), p.flags.URL
+	bound := p.model.Bound(p.flags.Workers)
+	if p.model != Unbounded {
+		s.Workers = bound
+	}
+	if builtin := p.flags.Site; builtin != nil {
+		s.Site, s.SitePages = builtin.Name, builtin.Pages
+		if s.Pages == s.SitePages {
+			s.Floor = timeline.Millis(builtin.Predict().Floor(bound))
+		}
 	}
 }
 
@@ -54,99 +133,4 @@ func interruptible() context.Context {
 		}
 	}()
 	return ctx
-}
-
-// A program is a lesson as the command line runs it.
-type program struct {
-	*options
-	crawl Crawl
-	model Model
-	home  stacks.Home
-}
-
-func (p *program) run(ctx context.Context) error {
-	for _, name := range []string{p.out, p.html, p.timeline, p.trace} {
-		if name != "" && name != "-" {
-			if err := checkWritable(name); err != nil {
-				return err
-			}
-		}
-	}
-	if p.site != nil {
-		url, stop, err := site.NewServer(p.site).Listen("127.0.0.1:0")
-		if err != nil {
-			return err
-		}
-		defer stop()
-		p.Start = url
-	}
-	if p.trace != "" {
-		f, err := os.Create(p.trace)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		if err := trace.Start(f); err != nil {
-			return err
-		}
-		defer trace.Stop()
-	}
-
-	screen := newScreen(p.options, p.model)
-	run, err := p.record(ctx, screen)
-	if len(run.Pages) == 0 && run.Summary.Pages == 0 && err != nil {
-		// Nothing happened that is worth a picture, or the loss of an older one.
-		if p.json {
-			_ = screen.report(run)
-		}
-		return err
-	}
-	reportErr := cmp.Or(
-		writeFile(p.html, run.WriteHTML),
-		writeFile(p.timeline, func(w io.Writer) error { return json.NewEncoder(w).Encode(run) }),
-	)
-	if !errors.Is(err, errNoReader) {
-		reportErr = cmp.Or(reportErr, screen.report(run))
-	} else if reportErr != nil {
-		return reportErr
-	}
-	return cmp.Or(err, reportErr)
-}
-
-// record runs the crawl under watch, and completes its summary.
-func (p *program) record(ctx context.Context, screen *screen) (*timeline.Run, error) {
-	out := newOutput(p.out)
-	p.Save = func(page web.Page) error {
-		if err := out.write(page); err != nil {
-			return err
-		}
-		return screen.page(page)
-	}
-	p.adopt = out.write
-	bound := p.model.Bound(p.Workers)
-	p.Web.Conns = min(bound, 10_000)
-
-	var goroutines int
-	run, err := Run(ctx, func(ctx context.Context, job *Job) {
-		stop := watch(job, p.home, screen)
-		p.crawl(ctx, job)
-		goroutines = stop()
-	}, p.Config)
-	if closeErr := out.close(); closeErr != nil {
-		err = closeErr
-	}
-
-	s := &run.Summary
-	s.Lesson, s.Site = p.home.Name(), p.Start
-	s.PeakGoroutines = max(s.PeakGoroutines, goroutines)
-	if p.model != Unbounded {
-		s.Workers = bound
-	}
-	if p.site != nil {
-		s.Site, s.SitePages = p.site.Name, p.site.Pages
-		if s.Pages == s.SitePages {
-			s.Floor = timeline.Millis(p.site.Predict().Floor(bound))
-		}
-	}
-	return run, err
 }

@@ -27,59 +27,67 @@ func (m Model) Bound(workers int) int {
 // A Config describes one crawl. [Main] fills it in from the flags.
 type Config struct {
 	Start    string
-	Builtin  string // the flags that chose a built-in site; empty for any other
 	Workers  int
 	MaxPages int
 	Web      web.Options
 	Store    site.Store
 	Save     func(web.Page) error // called concurrently
 
-	adopt func(web.Page) error // for Share.Adopt; nil means Save
+	siteFlags   string               // see [Part]
+	saveQuietly func(web.Page) error // Save without the line of -v; nil means Save
 }
 
 // Run crawls without flags or output, for tests. The error says why the crawl
 // was cancelled, if it was.
 func Run(ctx context.Context, crawl Crawl, config Config) (*timeline.Run, error) {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	savers := max(config.Store.Capacity, 1)
-	job := &Job{
-		Start: config.Start, Workers: config.Workers, Parsers: runtime.GOMAXPROCS(0), Savers: savers,
-
-		config:   config,
-		client:   web.NewClient(config.Web),
-		store:    store{config.Store.Time, make(chan struct{}, savers)},
-		tasks:    tasks{open: map[string]task{}},
-		stopped:  ctx.Done(),
-		stop:     stop,
-		recorder: timeline.NewRecorder(),
-	}
-	defer job.client.Close()
-
-	crawl(ctx, job)
-
-	run, err := job.recorder.Stop(), context.Cause(ctx)
-	job.summarize(&run.Summary)
-	if err != nil {
-		run.Summary.Stopped = err.Error()
-	}
-	return run, err
+	job := newJob(ctx, config)
+	crawl(job.ctx, job)
+	return job.finish()
 }
 
-func (j *Job) summarize(s *timeline.Summary) {
-	stats := j.client.Stats()
+// newJob starts the clock. The timeline calls its caller the master.
+func newJob(ctx context.Context, config Config) *Job {
+	ctx, cancel := context.WithCancelCause(ctx)
+	savers := max(config.Store.Capacity, 1)
+	return &Job{
+		Start: config.Start, Workers: config.Workers, Parsers: runtime.GOMAXPROCS(0), Savers: savers,
+
+		config:    config,
+		client:    web.NewClient(config.Web),
+		recorder:  timeline.NewRecorder(),
+		ctx:       ctx,
+		cancel:    cancel,
+		saveSlots: make(chan struct{}, savers),
+	}
+}
+
+// finish ends the job, and returns what happened.
+func (j *Job) finish() (*timeline.Run, error) {
+	defer j.cancel(nil)
+	defer j.client.Close()
+	run, stats := j.recorder.Stop(), j.client.Stats()
+	s := &run.Summary
 	s.Pages, s.Failed, s.Barred = int(j.saved.Load()), int(j.failed.Load()), int(j.barred.Load())
 	s.Retries, s.Latency = stats.Retries, timeline.Millis(stats.Wait)
-	s.PeakInFlight, s.PeakGoroutines = stats.PeakInFlight, int(j.inStep.peak.Load())
+	s.PeakInFlight, s.PeakGoroutines = stats.PeakInFlight, int(j.steps.peak.Load())
 	s.Savers = j.config.Store.Capacity
+	if stats.PeakInFlight == stats.SocketLimit {
+		s.SocketLimit = stats.SocketLimit
+	}
 	if stats.Held > 0 {
 		s.Held, s.PerHost, s.CrawlDelay = timeline.Millis(stats.Held), j.config.Web.PerHost, timeline.Millis(stats.CrawlDelay)
 	}
-	share := j.share.Load()
-	if share != nil {
-		s.Elsewhere = int(share.adopted.Load())
+	limited := j.requested.Load() >= int64(j.config.MaxPages)
+	if part := j.part; part != nil {
+		s.Elsewhere, s.FailedElsewhere = part.imported, part.importedFailed
+		s.Barred += part.Barred
+		limited = part.Limited
 	}
-	if j.started.Load() >= int64(j.config.MaxPages) || share != nil && share.limited.Load() {
+	err := context.Cause(j.ctx)
+	if err != nil {
+		s.Stopped = err.Error()
+	} else if limited {
 		s.Stopped = "reached -max-pages"
 	}
+	return run, err
 }

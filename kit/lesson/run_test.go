@@ -14,6 +14,7 @@ import (
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/kit/lesson"
 	"example.com/spiderlab/kit/lessontest"
+	"example.com/spiderlab/kit/timeline/picture"
 	"example.com/spiderlab/kit/web"
 )
 
@@ -36,7 +37,7 @@ func TestPerHostBoundsAnUnboundedCrawlAndIsNamed(t *testing.T) {
 		assert.Equal(t, site.Stats{Requests: 61, Pages: 61, PeakInFlight: 3}, server.Stats())
 
 		var text strings.Builder
-		require.NoError(t, run.WriteText(&text, false))
+		require.NoError(t, picture.WriteText(&text, run, false))
 		assert.Contains(t, text.String(), "-per-host allows 3 requests at once")
 	})
 }

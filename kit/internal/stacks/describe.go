@@ -44,7 +44,11 @@ func (g Goroutine) Running() bool {
 	return g.State == "running" || g.State == "runnable" || g.State == "preempted" || strings.HasPrefix(g.State, "GC assist")
 }
 
-func (g Goroutine) doing() string {
+// Place returns g's file and line, as in main.go:41.
+func (g Goroutine) Place() string { return fmt.Sprint(g.File, ":", g.Line) }
+
+// Doing says what g does, in a student's words.
+func (g Goroutine) Doing() string {
 	switch {
 	case g.Running():
 		return "running"
@@ -56,8 +60,8 @@ func (g Goroutine) doing() string {
 	return "waiting inside a call"
 }
 
-// Describe says where the goroutines stand, in a line for each place, and
-// quotes the source if it is at hand.
+// Describe says where the goroutines are, in a line for each place, and quotes
+// the source.
 func (h Home) Describe(goroutines []Goroutine) string {
 	type place struct {
 		file  string
@@ -66,7 +70,7 @@ func (h Home) Describe(goroutines []Goroutine) string {
 	}
 	counts := map[place]int{}
 	for _, g := range goroutines {
-		counts[place{g.File, g.Line, g.doing()}]++
+		counts[place{g.File, g.Line, g.Doing()}]++
 	}
 	var lines []string
 	for _, p := range slices.SortedFunc(maps.Keys(counts), func(a, b place) int {
@@ -76,11 +80,20 @@ func (h Home) Describe(goroutines []Goroutine) string {
 		if counts[p] > 1 {
 			who = fmt.Sprint(counts[p], " goroutines are")
 		}
-		lines = append(lines, fmt.Sprintf("  %s:%d: %s %s", strings.TrimPrefix(p.file, string(h)+"/"), p.line, who, p.doing))
-		source, _ := os.ReadFile(p.file)
-		if code := strings.Split(string(source), "\n"); p.line < len(code) {
-			lines = append(lines, "      "+strings.TrimSpace(code[p.line-1]))
+		lines = append(lines, fmt.Sprintf("  %s:%d: %s %s", p.file, p.line, who, p.doing))
+		if code := h.Source(p.file, p.line); code != "" {
+			lines = append(lines, "      "+code)
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Source returns a line of one of the lesson's files, or "" if the source is
+// no longer where it was built.
+func (h Home) Source(file string, line int) string {
+	text, _ := os.ReadFile(string(h) + "/" + file)
+	if lines := strings.Split(string(text), "\n"); line <= len(lines) {
+		return strings.TrimSpace(lines[line-1])
+	}
+	return ""
 }

@@ -1,5 +1,5 @@
 // Package stacks looks at a running lesson's goroutines: how many there are,
-// and on which lines of the lesson they stand.
+// and on which lines of the lesson they are.
 package stacks
 
 import (
@@ -31,17 +31,17 @@ func NameOf[Func any](f Func) string {
 // Name returns the folder's own name.
 func (h Home) Name() string { return path.Base(string(h)) }
 
-func (h Home) holds(file string) bool { return strings.HasPrefix(file, string(h)+"/") }
+func (h Home) contains(file string) bool { return strings.HasPrefix(file, string(h)+"/") }
 
 // A Goroutine is one that runs the lesson's code, or that the lesson started.
 type Goroutine struct {
-	ID    string
+	ID    int64
 	State string // as the runtime puts it: "running", "chan send" and so on
-	File  string // its innermost line of the lesson
+	File  string // with Line, its innermost line of the lesson; relative to the [Home]
 	Line  int
 	Away  bool // it is inside a call to something other than channels and locks
 
-	Durable bool // its wait lets its bubble's clock advance
+	Durable bool // it is durably blocked, as testing/synctest defines that
 }
 
 var (
@@ -51,10 +51,10 @@ var (
 )
 
 // Goroutines stops the world, and returns the lesson's goroutines in the given
-// testing/synctest bubble or, for "", outside any.
+// testing/synctest bubble or, for "", outside any. It leaves out the caller.
 func (h Home) Goroutines(bubble string) []Goroutine {
 	var own []Goroutine
-	for text := range strings.SplitSeq(dump(true), "\n\n") {
+	for _, text := range strings.Split(dump(true), "\n\n")[1:] { // the caller comes first
 		if g, ok := h.parse(text, bubble); ok {
 			own = append(own, g)
 		}
@@ -85,11 +85,12 @@ func (h Home) parse(text, bubble string) (g Goroutine, own bool) {
 	if header[3] != bubble {
 		return g, false
 	}
-	g = Goroutine{ID: header[1], State: header[2], Durable: strings.Contains(header[0], "(durable)")}
+	g = Goroutine{State: header[2], Durable: strings.Contains(header[0], "(durable)")}
+	g.ID, _ = strconv.ParseInt(header[1], 10, 64)
 	for _, frame := range framePattern.FindAllStringSubmatch(text, -1) {
 		function, file := frame[1], frame[2]
-		if h.holds(file) && function != "main.main()" {
-			g.File = file
+		if h.contains(file) {
+			g.File = strings.TrimPrefix(file, string(h)+"/")
 			g.Line, _ = strconv.Atoi(frame[3])
 			return g, true
 		}
@@ -98,8 +99,8 @@ func (h Home) parse(text, bubble string) (g Goroutine, own bool) {
 	return g, false
 }
 
-// Count returns the number of the lesson's goroutines. It costs far less than
-// [Home.Goroutines].
+// Count returns the number of the lesson's goroutines, without the caller. It
+// costs far less than [Home.Goroutines].
 func (h Home) Count() int {
 	records := make([]runtime.StackRecord, runtime.NumGoroutine()*5/4+16)
 	n, ok := runtime.GoroutineProfile(records)
@@ -111,13 +112,13 @@ func (h Home) Count() int {
 		is, known := own[pc]
 		if !known {
 			frame, _ := runtime.CallersFrames([]uintptr{pc}).Next()
-			is = h.holds(frame.File) && frame.Function != "main.main"
+			is = h.contains(frame.File)
 			own[pc] = is
 		}
 		return is
 	}
 	count := 0
-	for _, record := range records[:n] {
+	for _, record := range records[1:n] { // the caller comes first
 		if slices.ContainsFunc(record.Stack(), isOwn) {
 			count++
 		}

@@ -3,6 +3,7 @@
 package command
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -14,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -26,7 +28,7 @@ import (
 
 func TestMain(m *testing.M) {
 	crawls := map[string]lesson.Crawl{
-		"serial": serial, "deadlocked": deadlocked, "paced": paced,
+		"serial": serial, "deadlocked": deadlocked, "paced": paced, "repeating": repeating,
 		"slow": slowToStop(100 * time.Millisecond), "deaf": slowToStop(time.Hour),
 	}
 	if crawl, ok := crawls[os.Getenv("LESSON")]; ok {
@@ -51,8 +53,15 @@ func serial(ctx context.Context, job *lesson.Job) {
 }
 
 func deadlocked(ctx context.Context, job *lesson.Job) {
-	titles := make(chan string)
-	titles <- job.Visit(ctx, job.Start).Title
+	page, titles := job.Visit(ctx, job.Start), make(chan string)
+	job.Save(page)
+	titles <- page.Title
+}
+
+func repeating(ctx context.Context, job *lesson.Job) {
+	for range 3 {
+		job.Save(job.Visit(ctx, job.Start))
+	}
 }
 
 // slowToStop returns a crawl that takes d to end once it is cancelled.
@@ -245,24 +254,67 @@ func TestAClosedPipeEndsTheCrawlQuietly(t *testing.T) {
 	assert.Empty(t, p.expect(t, 0).stderr.String())
 }
 
-func TestADeadlockIsExplained(t *testing.T) {
-	t.Parallel()
-	p := prepare(t, "deadlocked", "-latency", "0")
+func TestASecondRunCannotWriteTheSameFile(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out")
+	first := prepare(t, "deaf", "-out", out)
+	require.True(t, bufio.NewScanner(first.start(t)).Scan(), "started")
+	assert.Contains(t, run(t, 1, "-out", out).stderr.String(), "in use by another run")
+
+	require.NoError(t, first.Process.Kill())
+	_ = first.Wait()
+	run(t, 0, "-latency", "0", "-out", out)
+}
+
+func TestSavingAPageTwiceFails(t *testing.T) {
+	p := prepare(t, "repeating", "-pages", "1", "-latency", "0")
 	require.NoError(t, p.Start())
-	assert.Regexp(t, `(?s)Deadlock.*command_test.go:\d+: 1 goroutine is waiting to send\s+titles <- `, p.expect(t, 1).stderr.String())
+	assert.Contains(t, p.expect(t, 1).stderr.String(), "2 records too many")
+	assert.NotContains(t, p.stdout.String(), "Bound by")
+}
+
+func TestALongRetryAfterStopsTheCrawl(t *testing.T) {
+	var refused atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/p") {
+			refused.Add(1)
+			w.Header().Set("Retry-After", "120")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+		fmt.Fprint(w, "<!doctype html><a href=/p1></a><a href=/p2></a><a href=/p3>")
+	}))
+	defer server.Close()
+	p := run(t, 1, "-url", server.URL, "-out", "-")
+	assert.Regexp(t, `Retry-After.*2m0s`, p.stderr.String())
+	assert.EqualValues(t, 1, refused.Load())
+	assert.Equal(t, 1, strings.Count(p.stdout.String(), "\n"), "only the start page has a record")
+}
+
+func TestADeadlockIsExplainedAndDrawn(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	out, html, story := filepath.Join(dir, "out"), filepath.Join(dir, "html"), filepath.Join(dir, "timeline")
+	p := prepare(t, "deadlocked", "-latency", "0", "-max-stall", "300ms", "-json", "-out", out, "-html", html, "-timeline", story)
+	require.NoError(t, p.Start())
+	said := p.expect(t, 1).stderr.String()
+	assert.Regexp(t, `(?s)^Stalled after 1 saved page.*command_test.go:\d+: 1 goroutine is waiting to send\s+titles <- `, said)
+	assert.Equal(t, 1, strings.Count(said, "Stalled"))
+	assert.Regexp(t, `^stalled: .* at command_test.go:\d+$`, summary(t, &p.stdout).Stopped)
+	assert.Contains(t, read(t, out), "Page 0")
+	assert.Contains(t, read(t, html), "command_test.go:")
+	assert.Contains(t, read(t, story), "command_test.go:")
 }
 
 func TestASlowServerIsNoDeadlock(t *testing.T) {
 	t.Parallel()
-	assert.Empty(t, run(t, 0, "-site", "large", "-pages", "1", "-latency", "3s").stderr.String())
+	assert.Empty(t, run(t, 0, "-site", "large", "-pages", "1", "-latency", "1s", "-max-stall", "100ms").stderr.String())
 }
 
 func TestASlowReaderIsNoDeadlock(t *testing.T) {
 	t.Parallel()
 	url := serve(t, map[string]string{"/": "<title>" + strings.Repeat("long ", 20_000) + "</title>"})
-	p := prepare(t, "serial", "-url", url, "-out", "-", "-json")
+	p := prepare(t, "serial", "-url", url, "-out", "-", "-json", "-max-stall", "100ms")
 	pipe := p.start(t)
-	time.Sleep(3 * time.Second) // the record is more than a pipe holds
+	time.Sleep(time.Second) // the record is more than a pipe holds
 	_, err := io.Copy(io.Discard, pipe)
 	require.NoError(t, err)
 	assert.Equal(t, 1, summary(t, &p.expect(t, 0).stderr).Pages)

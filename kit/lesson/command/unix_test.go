@@ -70,3 +70,20 @@ func TestAFullDiskStopsTheCrawlAndLeavesWholeLines(t *testing.T) {
 	assert.Contains(t, p.expect(t, 1).stderr.String(), "file too large")
 	assert.Regexp(t, `^(\{.*\}\n){5,20}$`, read(t, out))
 }
+
+func TestOneSignalEndsADeadlock(t *testing.T) {
+	t.Parallel()
+	p := prepare(t, "deadlocked", "-latency", "0", "-max-stall", "24h", "-v", "-out", "-")
+	require.True(t, bufio.NewScanner(p.start(t)).Scan(), "the first page is saved")
+	require.NoError(t, p.Process.Signal(os.Interrupt))
+	assert.Regexp(t, `(?s)Stalled.*titles <- .*interrupted`, p.expect(t, 130).stderr.String())
+}
+
+func TestEveryFileReportsAFullDisk(t *testing.T) {
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip(err)
+	}
+	for _, flag := range []string{"-out", "-html", "-timeline", "-trace"} {
+		assert.Contains(t, run(t, 1, "-latency", "0", flag, "/dev/full").stderr.String(), "/dev/full: no space left", flag)
+	}
+}

@@ -1,4 +1,4 @@
-package lesson
+package watch
 
 import (
 	"os"
@@ -6,10 +6,10 @@ import (
 	"runtime/metrics"
 )
 
-// paceCollector sets how much garbage may pile up between collections, unless
+// tuneGC sets how much garbage may pile up between collections, unless
 // GOGC has. Go's default, as much as is live, suits neither end of a crawl: a
 // small one collects every few milliseconds, and a large one doubles in size.
-func paceCollector() {
+func tuneGC() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
