@@ -83,7 +83,7 @@ func (j *Job) Fetch(ctx context.Context, url string) *web.Response {
 	if resp.Err != nil && (ctx.Err() != nil || j.ctx.Err() != nil) {
 		return skipped // cut off, which is not the page's failure
 	}
-	j.recorder.FetchedPage(resp.URL, resp.Sent, resp.Status, resp.Err, resp.Pauses)
+	j.recorder.Fetched(resp.URL, resp.Sent, resp.Status, resp.Err, resp.Pauses)
 	return resp
 }
 

@@ -40,7 +40,7 @@ func BenchmarkRecord(b *testing.B) {
 		r, before := timeline.NewRecorder(), timeline.CPUTime()
 		_, err := lesson.Run(b.Context(), crawlByLevels(func(page web.Page) {
 			start := time.Now()
-			r.FetchedPage(page.URL, start, page.Status, nil, nil)
+			r.Fetched(page.URL, start, page.Status, nil, nil)
 			r.Parsed(page.URL, time.Now(), page.Links)
 			r.Saved(page.URL, time.Now())
 			recording.Add(int64(min(time.Since(start), 50*time.Microsecond))) // longer is a wait for a core
@@ -59,7 +59,7 @@ func BenchmarkRecordMemory(b *testing.B) {
 		before := liveBytes()
 		r := timeline.NewRecorder()
 		for _, page := range pages {
-			r.FetchedPage(page.URL, time.Now(), 200, nil, nil)
+			r.Fetched(page.URL, time.Now(), 200, nil, nil)
 		}
 		b.ReportMetric((liveBytes()-before)/20_000, "B/page-recording")
 		run := r.Stop()
@@ -112,7 +112,7 @@ func BenchmarkTinyRun(b *testing.B) {
 	for b.Loop() {
 		r := timeline.NewRecorder()
 		for _, url := range []string{"a", "b", "c"} {
-			r.FetchedPage(url, time.Now(), 200, nil, nil)
+			r.Fetched(url, time.Now(), 200, nil, nil)
 			r.Parsed(url, time.Now(), []string{"b", "c"})
 			r.Saved(url, time.Now())
 		}

@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"errors"
 	"runtime"
 	"sync"
 	"time"
@@ -32,14 +31,9 @@ func NewRecorder() *Recorder {
 	}
 }
 
-// Fetched is FetchedPage without the details.
-func (r *Recorder) Fetched(url string, start time.Time, status int, failed bool) {
-	r.FetchedPage(url, start, status, map[bool]error{true: errors.New("failed")}[failed], nil)
-}
-
-// FetchedPage records a fetch that began at start. Each of pauses is the time from
+// Fetched records a fetch that began at start. Each of pauses is the time from
 // a failed attempt to the next.
-func (r *Recorder) FetchedPage(url string, start time.Time, status int, err error, pauses [][2]time.Time) {
+func (r *Recorder) Fetched(url string, start time.Time, status int, err error, pauses [][2]time.Time) {
 	span := r.since(start)
 	r.update(url, func(slot *entry) {
 		index := int32(len(r.run.Pages))

@@ -26,16 +26,16 @@ func TestRecorder(t *testing.T) {
 			return time.Now()
 		}
 		r := timeline.NewRecorder()
-		r.FetchedPage("a", after(10*ms), 200, nil, nil)
+		r.Fetched("a", after(10*ms), 200, nil, nil)
 		r.Parsed("a", after(2*ms), []string{"a", "b", "c"})
 		var worker sync.WaitGroup
 		worker.Go(func() {
-			r.FetchedPage("b", after(20*ms), 200, nil, nil)
+			r.Fetched("b", after(20*ms), 200, nil, nil)
 			r.Parsed("b", after(ms), []string{"c", "d"})
 		})
 		worker.Wait()
 		r.Saved("b", after(3*ms))
-		r.FetchedPage("c", time.Time{}, 0, errors.New("no such host"), nil)
+		r.Fetched("c", time.Time{}, 0, errors.New("no such host"), nil)
 		r.Saved("never fetched", time.Now())
 
 		fetched, known := r.Progress()
@@ -62,8 +62,8 @@ func TestRecorderKeepsRepeatsRetriesAndBarredURLsApart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r, start := timeline.NewRecorder(), time.Now()
 		time.Sleep(10 * ms)
-		r.FetchedPage("a", start, 200, nil, [][2]time.Time{{start.Add(2 * ms), start.Add(7 * ms)}})
-		r.FetchedPage("a", start, 200, nil, nil)
+		r.Fetched("a", start, 200, nil, [][2]time.Time{{start.Add(2 * ms), start.Add(7 * ms)}})
+		r.Fetched("a", start, 200, nil, nil)
 		for range 2 {
 			r.Parsed("a", time.Now(), []string{"barred", "forgotten"})
 			r.Saved("a", time.Now())
@@ -91,7 +91,7 @@ func TestParentIsTheFirstPageToLink(t *testing.T) {
 				urls, want[links[i]] = append(urls, links[i]), n
 			}
 		}
-		r.FetchedPage(urls[n], time.Now(), 200, nil, nil)
+		r.Fetched(urls[n], time.Now(), 200, nil, nil)
 		r.Parsed(urls[n], time.Now(), links)
 	}
 	_, known := r.Progress()

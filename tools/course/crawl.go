@@ -1,12 +1,14 @@
 package course
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"os"
-	"slices"
+	"os/exec"
 	"strconv"
 	"strings"
 	"time"
@@ -26,24 +28,28 @@ type Crawl struct {
 // Time is that of the crawl alone, without the start of the program.
 func (c Crawl) Time() time.Duration { return time.Duration(c.Elapsed) }
 
-// Crawl runs the lesson with the flags in cmd.Args.
+// Crawl runs the lesson with the flags in cmd.Args. One whose goroutines all
+// wait for each other is given up after 5 s, not after the usual minute.
 func (l Lesson) Crawl(ctx context.Context, cmd proc.Command) (Crawl, error) {
 	if l.Err != nil {
 		return Crawl{}, l.Err
 	}
-	cmd.Args = append([]string{l.Path, "-json", "-max-pages", strconv.Itoa(math.MaxInt32)}, cmd.Args...)
+	cmd.Args = append([]string{l.Path, "-json", "-max-pages", strconv.Itoa(math.MaxInt32), "-max-stall", "5s"}, cmd.Args...)
 	output, usage, err := cmd.Run(ctx)
-	if err != nil {
-		return Crawl{}, err
-	}
+	crawl := Crawl{Usage: usage}
 	// A student's lesson may print lines of its own, even half of one.
-	for _, line := range slices.Backward(strings.Split(output, "\n")) {
-		crawl := Crawl{Usage: usage}
-		if i := strings.Index(line, `{"lesson":`); i >= 0 && json.Unmarshal([]byte(line[i:]), &crawl) == nil {
-			return crawl, nil
-		}
+	start := strings.LastIndex(output, `{"lesson":`)
+	if start < 0 || json.NewDecoder(strings.NewReader(output[start:])).Decode(&crawl) != nil {
+		return Crawl{}, cmp.Or(err, errors.New("printed no summary\nDoes its main function call lesson.Main?"))
 	}
-	return Crawl{}, errors.New("printed no summary\nDoes its main function call lesson.Main?")
+	switch _, exited := errors.AsType[*exec.ExitError](err); {
+	case exited && crawl.Stopped != "":
+		_, said, _ := strings.Cut(err.Error(), "\n")
+		return crawl, fmt.Errorf("%s\n%s", crawl.Stopped, said)
+	case exited && crawl.Duplicates > 0:
+		return crawl, nil // it finished, and its summary says what is wrong
+	}
+	return crawl, err
 }
 
 // Record is like Crawl, but also returns the timeline. A lesson that fails may

@@ -28,17 +28,18 @@ func TestOneBadLessonSparesTheOthers(t *testing.T) {
 		"11_import/main.go":  program("no/such/package", ""),
 		"12_hangs/main.go":   program("time", "time.Sleep(time.Hour)"),
 		"13_silent/main.go":  program("os", "os.Exit(0)"),
-		"14_notes/notes.txt": {},
+		"14_stalls/main.go":  program("os", "os.Stdout.WriteString(`{\"lesson\":\"14\",\"stopped\":\"stalled at \"}`); os.Exit(1)"),
+		"15_notes/notes.txt": {},
 	}))
 	t.Chdir(root)
 	lessons, err := Find(t.Context(), t.TempDir(), Core)
 	require.NoError(t, err)
-	require.Len(t, lessons, 5)
+	require.Len(t, lessons, 6)
 
 	crawl, err := lessons[0].Crawl(t.Context(), proc.Command{})
 	require.NoError(t, err)
 	assert.Equal(t, 3, crawl.Pages)
-	for i, want := range []string{"undefined: os.Exti", "no/such/package", "still running", "no summary"} {
+	for i, want := range []string{"undefined: os.Exti", "no/such/package", "still running", "no summary", "stalled at"} {
 		var cmd proc.Command
 		if want == "still running" {
 			cmd.Limit = 100 * time.Millisecond
