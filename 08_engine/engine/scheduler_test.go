@@ -264,3 +264,16 @@ func TestProgress(t *testing.T) {
 		assert.Equal(t, [][2]int{{2, 2}, {3, 1}}, seen)
 	})
 }
+
+func TestThrottleFollowsASpidersOwnDownload(t *testing.T) {
+	test(t, func(t *testing.T, w *world) {
+		download := func(_ context.Context, req engine.Request) engine.Outcome {
+			if req.URL == a+"/0" {
+				time.Sleep(time.Second)
+			}
+			return engine.Outcome{Response: &web.Response{Status: 200}}
+		}
+		result := w.run(spider{Start: engine.Get(numbered(a, 20)...), Download: download, Throttle: 1})
+		assert.Less(t, result.Elapsed, 3*time.Second, "the delay falls by halves")
+	})
+}
