@@ -12,6 +12,7 @@ import (
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/internal/cli"
 	"example.com/spiderlab/kit/web"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 var tenPages = site.Options{Name: "default", Pages: 10, Latency: 300 * time.Millisecond, Seed: 1}
@@ -21,7 +22,7 @@ var tenPages = site.Options{Name: "default", Pages: 10, Latency: 300 * time.Mill
 func chooseURLs() (urls []string, stop func()) {
 	urls = cli.ParseArgs("Prints the titles of the URLs given as arguments, or of ten made-up pages.")
 	for i, url := range urls {
-		if _, _, err := web.ParseTyped(url); err != nil {
+		if _, _, err := weburl.ParseTyped(url); err != nil {
 			cli.Refuse(fmt.Errorf("argument %d: %w", i+1, err))
 		}
 	}
@@ -50,7 +51,7 @@ func pagesAt(home string) (urls []string) {
 // A nil transport is the network. Each call has a client of its own, so that
 // the second round does not profit from the connections of the first.
 func title(typed string, transport http.RoundTripper) string {
-	url, login, err := web.ParseTyped(typed)
+	url, login, err := weburl.ParseTyped(typed)
 	if err != nil {
 		return err.Error()
 	}
