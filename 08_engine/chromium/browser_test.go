@@ -23,7 +23,7 @@ import (
 func crawl(t *testing.T, site http.Handler, o Options, paths ...string) (texts []string, err error) {
 	server := httptest.NewServer(site)
 	defer server.Close()
-	tmp, err := os.MkdirTemp("", "") // a short path, as the browser puts a socket there
+	tmp, err := os.MkdirTemp("", "") //nolint:usetesting // t.TempDir's path is too long for the browser's socket
 	require.NoError(t, err)
 	t.Setenv("TMPDIR", tmp)
 

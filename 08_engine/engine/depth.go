@@ -35,7 +35,7 @@ func (d *depths[Item]) add(from, t *task[Item]) (fresh bool) {
 	if fresh {
 		n = &node[Item]{depth: math.MaxInt, task: t}
 		d.held++
-		if unseen {
+		if unseen && t.marksSeen() {
 			d.nodes[key] = n
 		}
 	}

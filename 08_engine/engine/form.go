@@ -54,14 +54,14 @@ func (p *Page[Item]) Submit(form dom.Selection, values url.Values, callback Call
 
 // encodeFields spells fields in the encoding that the form names, or else in the page's.
 func (p *Page[Item]) encodeFields(fields url.Values, label string) url.Values {
-	encoding, name := charset.Lookup(label)
-	if encoding == nil {
-		encoding, name, _ = charset.DetermineEncoding(p.Body, p.Header.Get("Content-Type"))
+	_, name := charset.Lookup(label)
+	if name == "" {
+		_, name, _ = charset.DetermineEncoding(p.Body, p.Header.Get("Content-Type"))
 	}
 	if strings.HasPrefix(name, "utf-") {
 		return fields
 	}
-	encoding, _ = charset.Lookup(name) // this one writes &#233; for a character that it lacks
+	encoding, _ := charset.Lookup(name) // it writes &#233; for a character that it lacks
 	encode := func(text string) string {
 		encoded, _ := encoding.NewEncoder().String(text)
 		return encoded

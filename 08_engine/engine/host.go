@@ -45,10 +45,10 @@ func (h *host[Item]) full() bool {
 	return h.active >= h.limit || (h.probing || h.refusing) && h.active > 0
 }
 
-// adapt adjusts the delay after an answer.
-// If answers take a time L, then a request every
-// L/n keeps n in flight (Little's law). The delay rises to that at once, falls
-// only halfway, and does not fall for a failure, as errors are often quick.
+// adapt adjusts the delay after the answer to a request that began at started.
+// If answers take a time L, then a request every L/n keeps n in flight (Little's
+// law). The delay rises to that at once, falls only halfway, and does not fall
+// for a failure, as errors are often quick.
 func (h *host[Item]) adapt(r *web.Response, started time.Time, least time.Duration, n float64) {
 	if r.Sent.IsZero() && time.Since(started) <= max(h.delay, instant) {
 		return // as from a cache, which says nothing of the host

@@ -55,6 +55,10 @@ func (r *Request) key() string {
 	return fmt.Sprintf("%s %s %x", cmp.Or(r.Method, http.MethodGet), r.URL, sha256.Sum256(r.Body))
 }
 
+// marksSeen reports whether r makes later requests for its page duplicates.
+// A Repeat does not, unless it is a redirect, such as the one after a login.
+func (r *Request) marksSeen() bool { return !r.Repeat || len(r.Via) > 0 }
+
 // isGet reports whether r only reads.
 func (r *Request) isGet() bool { return r.Method == "" || r.Method == http.MethodGet }
 

@@ -64,7 +64,7 @@ func byPriority[Item any](a, b *task[Item]) int {
 func (s *scheduler[Item]) add(from, t *task[Item]) (fresh bool) {
 	if s.depths != nil {
 		fresh = s.depths.add(from, new(*t))
-	} else if s.seen.Add(t.key()) || t.Repeat {
+	} else if t.marksSeen() && s.seen.Add(t.key()) || t.Repeat {
 		s.push(new(*t))
 		fresh = true
 	}

@@ -51,6 +51,19 @@ func TestDuplicatesByMethodURLAndBody(t *testing.T) {
 	}
 }
 
+func TestARepeatCostsNoLaterRequestItsCallback(t *testing.T) {
+	for _, depth := range []*int{nil, new(1)} {
+		test(t, func(t *testing.T, w *world) {
+			w.run(spider{MaxDepth: depth, Parse: func(p *page) error {
+				p.Send(engine.Request{URL: "/1", Repeat: true}, nothing)
+				p.Follow("/1", everything)
+				return nil
+			}})
+			assert.Equal(t, []string{a + "/1"}, w.items)
+		})
+	}
+}
+
 func TestSendCopiesTheBody(t *testing.T) {
 	test(t, func(t *testing.T, w *world) {
 		w.run(spider{Workers: 1, Parse: func(p *page) error {

@@ -33,7 +33,7 @@ type Spider[Item any] struct {
 	Throttle     float64           // if set, lengthen Delay so that a host has this many requests at once on average
 	Timeout      time.Duration     // for each attempt, body included; 0 is 30s
 	Retries      *int              // after a failure that may pass; nil is 2
-	IgnoreRobots bool              // obey neither robots.txt, nor a Retry-After for a whole host
+	IgnoreRobots bool              // obey neither robots.txt, nor a short Retry-After for a whole host
 	Middleware   []Middleware      // a request passes them in order
 	Transport    http.RoundTripper // nil is the network
 	Download     Download          // if set, takes the place of the client, its retries and its redirects

@@ -54,7 +54,7 @@ func TestABadRunKeepsTheEarlierItems(t *testing.T) {
 				assert.Equal(t, run.kept, after == before, run)
 				assert.Equal(t, run.kept, err != nil, run)
 				if run.failing == 6 {
-					assert.ErrorContains(t, err, "kept the earlier 100 items: this run has only 94, and missed 6 pages")
+					require.ErrorContains(t, err, "kept the earlier 100 items: this run has only 94, and missed 6 pages")
 					assert.ErrorContains(t, err, "rename "+name+".partial")
 				}
 			})
