@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
-	"example.com/spiderlab/kit/timeline"
+	"example.com/spiderlab/benchmarks/internal/report"
+	"example.com/spiderlab/internal/cli"
 	"example.com/spiderlab/kit/timeline/page"
 )
 
@@ -23,17 +25,32 @@ func checkFolder(file string) error {
 
 // writeHTML writes the page that replays the crawls that the tables show.
 func writeHTML(file string, races []*race) error {
-	var replays [][]*timeline.Run
+	var cards []page.Race
 	for _, r := range races {
-		var runs []*timeline.Run
-		for _, res := range r.finishers() {
-			runs = append(runs, res.Run)
-		}
-		replays = append(replays, runs)
+		cards = append(cards, r.forPage())
 	}
 	f, err := os.Create(file)
 	if err != nil {
 		return err
 	}
-	return errors.Join(page.WriteRace(f, replays), f.Close())
+	return errors.Join(page.WriteRaces(f, cards), f.Close())
+}
+
+// forPage gives the page what the race's table says.
+func (r *race) forPage() page.Race {
+	card := page.Race{
+		Title: r.Site, About: cli.Plural(r.Pages, "page") + ", " + cli.Plural(r.Workers, "worker"),
+		Verdict: r.Why, Key: winKey + "   " + wrongKey,
+	}
+	for _, res := range r.Results {
+		row := page.Row{
+			Lesson: res.Lesson, Result: strings.TrimSpace(res.timeCell()), SpeedUp: res.speedUpCell(),
+			Wins: res.Wins, Wrong: !res.correct(), Run: res.Run,
+		}
+		if res.Error != "" {
+			row.Result, row.Error = report.Headline(res.Error), report.Trouble(res.Lesson, res.Error)
+		}
+		card.Rows = append(card.Rows, row)
+	}
+	return card
 }

@@ -88,11 +88,11 @@ func (o *options) run(ctx context.Context, tmp string) (string, error) {
 	}
 
 	output, err := o.format(races)
-	if !slices.ContainsFunc(races, func(r *race) bool { return len(r.finishers()) > 0 }) {
-		return output, errors.New("no lesson finished a crawl")
-	}
 	if err == nil && o.html != "" {
 		err = writeHTML(o.html, races)
+	}
+	if err == nil && !slices.ContainsFunc(races, func(r *race) bool { return len(r.finishers()) > 0 }) {
+		err = errors.New("no lesson finished a crawl")
 	}
 	return output, err
 }

@@ -103,7 +103,7 @@ func (r *race) attempt(ctx context.Context, e entrant, keepTimeline bool) attemp
 	if err != nil {
 		a.Error = err.Error()
 	} else {
-		a.Lost, a.Extra = max(0, r.site.healthy-(a.Pages-a.Failed)), max(0, a.Pages-r.Pages)
+		a.Lost, a.Extra = max(0, r.site.healthy-(a.Pages-a.Failed)), max(a.Duplicates, a.Pages-r.Pages)
 		a.cause = chart.New(a.Run).Diagnose().Cause
 	}
 	if !keepTimeline {

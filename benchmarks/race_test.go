@@ -167,3 +167,16 @@ func TestOnlyWaitingCrawlsRunSideBySide(t *testing.T) {
 		assert.EqualValues(t, 6, done.Load(), "nothing starts after Ctrl-C")
 	})
 }
+
+func TestThePageSaysWhatTheTableSays(t *testing.T) {
+	r := judged(t, "wide", 4, outcome{bound: 1, ms: 9000}, outcome{ms: 90, lost: 259}, outcome{bound: 4, ms: 3000}, outcome{err: "does not compile\nwhy"})
+	card := r.forPage()
+	assert.Equal(t, "300 pages, 4 workers", card.About)
+	assert.Equal(t, r.Why, card.Verdict)
+	var rows []string
+	for _, row := range card.Rows {
+		rows = append(rows, row.Result+" "+row.SpeedUp)
+	}
+	assert.Equal(t, []string{"9.00s 1.0x", "90ms! ", "3.00s* 3.0x", "does not compile "}, rows)
+	assert.Contains(t, card.Rows[3].Error, "why")
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,13 @@ import (
 
 	"example.com/spiderlab/benchmarks/internal/report"
 	"example.com/spiderlab/internal/cli"
+	"example.com/spiderlab/kit/timeline/chart"
+)
+
+// What the marks after a time mean.
+const (
+	winKey   = "* wins or ties"
+	wrongKey = "! lost or repeated pages"
 )
 
 // writeTable prints one race, with a row for each lesson.
@@ -18,15 +26,11 @@ func writeTable(out *strings.Builder, r *race, spread bool) {
 	width, longest := cli.Width-len(head)-1, longest(r)
 	for _, res := range r.Results {
 		if res.Error != "" {
-			fmt.Fprintf(out, "%-23.23s  %.55s\n", res.Lesson, report.Headline(res.Error))
+			fmt.Fprintf(out, "%-23.23s  %s\n", res.Lesson, chart.Clip(report.Headline(res.Error), 55))
 			continue
 		}
-		speedUp, bar := "-", report.Bar(res.Time(), longest, width)
-		if res.SpeedUp > 0 {
-			speedUp = fmt.Sprintf("%.1fx", res.SpeedUp)
-		}
-		fmt.Fprintf(out, row+" %s\n", res.Lesson, res.timeCell(), res.spreadCell(spread), speedUp, res.floorCell(),
-			fmt.Sprint(res.PeakInFlight), fmt.Sprint(res.Failed), bar)
+		fmt.Fprintf(out, row+" %s\n", res.Lesson, res.timeCell(), res.spreadCell(spread), cmp.Or(res.speedUpCell(), "-"), res.floorCell(),
+			fmt.Sprint(res.PeakInFlight), fmt.Sprint(res.Failed), report.Bar(res.Time(), longest, width))
 	}
 	for _, sentence := range r.Why {
 		out.WriteString(cli.Wrap(sentence, "", "  "))
@@ -52,7 +56,7 @@ func writeMatrix(out *strings.Builder, races []*race, spread bool) {
 		}
 		fmt.Fprintln(out)
 	}
-	fmt.Fprint(out, "* wins or ties   ! lost or repeated pages   - did not finish\n\n")
+	fmt.Fprint(out, winKey+"   "+wrongKey+"   - did not finish\n\n")
 	for _, r := range races {
 		label := r.Site
 		for _, sentence := range r.Why {
@@ -83,7 +87,7 @@ func writeSweep(out *strings.Builder, races []*race, spread bool) {
 	}
 	fmt.Fprintln(out)
 	if slices.ContainsFunc(races, func(r *race) bool { return len(r.faults()) > 0 }) {
-		fmt.Fprint(out, "! lost or repeated pages\n\n")
+		fmt.Fprint(out, wrongKey+"\n\n")
 	}
 }
 
@@ -119,6 +123,13 @@ func (res *result) timeCell() string {
 		return report.Time(res.Time()) + "*"
 	}
 	return report.Time(res.Time()) + " "
+}
+
+func (res *result) speedUpCell() string {
+	if res.SpeedUp == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.1fx", res.SpeedUp)
 }
 
 func (res *result) floorCell() string {

@@ -19,6 +19,8 @@ type Chart struct {
 	Lanes  []Lane
 	LaneOf [][3]int32       // by page and step, an index into Lanes, or -1
 	Busy   [3]time.Duration // the sum of each step's spans
+
+	lastStep time.Duration // when it ended
 }
 
 // A Role is what a goroutine turned out to be for.
@@ -61,7 +63,7 @@ func (b *Band) Total() time.Duration { return b.Busy[0] + b.Busy[1] + b.Busy[2] 
 
 // New lays a run out.
 func New(r *timeline.Run) *Chart {
-	c := &Chart{Run: r, End: max(time.Duration(r.Summary.Elapsed), 1), LaneOf: make([][3]int32, len(r.Pages))}
+	c := &Chart{Run: r, LaneOf: make([][3]int32, len(r.Pages))}
 	c.findLanes()
 
 	var bands [saver + 1]Band
@@ -73,8 +75,12 @@ func New(r *timeline.Run) *Chart {
 		bands[l.Role].Busy[step] += span.Took()
 		bands[l.Role].Count[step]++
 		c.Busy[step] += span.Took()
-		c.End = max(c.End, span.End)
+		c.lastStep = max(c.lastStep, span.End)
 	})
+	c.End = max(time.Duration(r.Summary.Elapsed), c.lastStep, 1)
+	if r.Waits != nil && c.lastStep > 0 { // show only the start of a stall, which may be far longer than the crawl
+		c.End = min(c.End, c.lastStep*3/2)
+	}
 	for role, b := range bands {
 		if b.Lanes > 0 {
 			b.Role = Role(role)

@@ -39,21 +39,6 @@ func (c *Chart) Diagnose() Diagnosis {
 		c.byFailures(), c.byScarceCPU(), c.bySchedule())
 }
 
-// fault says what went wrong, if that makes the crawl's speed beside the point.
-func (c *Chart) fault() string {
-	switch s := &c.Summary; {
-	case s.Duplicates > 0:
-		return fmt.Sprintf("Wrong: %s for %s. Each page must be saved once.",
-			cli.Plural(s.Pages, "record"), cli.Plural(s.Pages-s.Duplicates, "page"))
-	case s.Stopped == "" && s.Pages+s.Elsewhere < s.SitePages:
-		return fmt.Sprintf("Unfinished: %s of the site's %s were not saved.",
-			cli.Number(s.SitePages-s.Pages-s.Elsewhere), cli.Plural(s.SitePages, "page"))
-	case len(c.Pages) == 0:
-		return "No page was fetched."
-	}
-	return ""
-}
-
 // share returns how much of the run it takes n goroutines to do work that takes one d.
 func (c *Chart) share(d time.Duration, n int) float64 {
 	return float64(d) / float64(c.End) / float64(max(n, 1))
@@ -105,7 +90,7 @@ func (c *Chart) bySockets() Diagnosis {
 		return Diagnosis{}
 	}
 	allows := "allows only " + cli.Plural(c.Summary.SocketLimit, "request") + " at once"
-	return boundBy("the limit on open files (ulimit -n) "+allows, "the limit on open files (ulimit -n): it %s", allows)
+	return boundBy("the limit on open files or ports (ulimit -n) "+allows, "the limit on open files or ports (ulimit -n): it %s", allows)
 }
 
 const computing = "the time goes on computing, not on waiting"

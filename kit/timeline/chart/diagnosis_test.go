@@ -105,7 +105,7 @@ func TestDiagnose(t *testing.T) {
 		}, "Wrong: 604 records for 100 pages."},
 		{"open files", plan.Plan{Model: plan.PerPage, Workers: 21}, func(r *run) {
 			r.Summary.Workers, r.Summary.SocketLimit = 0, 21
-		}, "the limit on open files (ulimit -n): it allows only 21 requests at once"},
+		}, "the limit on open files or ports (ulimit -n): it allows only 21 requests at once"},
 		{"nothing", plan.Plan{Model: plan.Pool}, func(r *run) { *r = run{} }, "No page was fetched."},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -47,11 +47,19 @@ func (s Series) Levels() []float64 {
 	return levels
 }
 
-// Running returns how many pages were in a step, over time.
+// Running returns how many pages were in a step, over time. For Fetch, that is
+// the requests in flight: a pause before a retry does not count.
 func (c *Chart) Running(step timeline.Step, slices int) []float64 {
 	s := c.NewSeries(slices)
-	for _, page := range c.Pages {
-		s.Add(page.Steps[step].Start, page.Steps[step].End)
+	for p, page := range c.Pages {
+		start := page.Steps[step].Start
+		if step == timeline.Fetch {
+			for _, pause := range c.Pauses[int32(p)] {
+				s.Add(start, pause.Start)
+				start = pause.End
+			}
+		}
+		s.Add(start, page.Steps[step].End)
 	}
 	return s.Levels()
 }

@@ -22,6 +22,9 @@ func (c *Chart) Outcome() string {
 	if failed := s.Failed + s.FailedElsewhere; failed > 0 {
 		parts = append(parts, cli.Number(failed)+" failed")
 	}
+	if n := len(c.Repeated()); n > 0 {
+		parts = append(parts, cli.Number(n)+" fetched more than once")
+	}
 	if s.Barred > 0 {
 		parts = append(parts, cli.Number(s.Barred)+" barred by robots.txt")
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/spiderlab/kit/timeline"
+	"example.com/spiderlab/kit/timeline/chart"
 	"example.com/spiderlab/kit/timeline/internal/plan"
 )
 
@@ -31,12 +32,17 @@ func runPage(run *timeline.Run) func(io.Writer) error {
 	return func(w io.Writer) error { return WriteRun(w, run) }
 }
 
-func pageData(t *testing.T, page string) (races [][]pageRun) {
+func racePage(races ...Race) func(io.Writer) error {
+	return func(w io.Writer) error { return WriteRaces(w, races) }
+}
+
+func dataOf(t *testing.T, run *timeline.Run) runData {
 	t.Helper()
-	match := regexp.MustCompile(`type="application/json">([^<]*)</script>`).FindStringSubmatch(page)
+	match := regexp.MustCompile(`type="application/json">([^<]*)</script>`).FindStringSubmatch(written(t, runPage(run)))
 	require.NotNil(t, match, "the data must hold no <")
-	require.NoError(t, json.Unmarshal([]byte(match[1]), &races))
-	return races
+	var data struct{ Run runData }
+	require.NoError(t, json.Unmarshal([]byte(match[1]), &data))
+	return data.Run
 }
 
 func TestHTMLData(t *testing.T) {
@@ -49,24 +55,21 @@ func TestHTMLData(t *testing.T) {
 		return []float64{levels[n/8], levels[3*n/8], levels[5*n/8], levels[7*n/8]}
 	}
 
-	got := pageData(t, written(t, runPage(run)))[0][0]
+	got := dataOf(t, run)
 	assert.Equal(t, hostile, got.URL[1])
 	assert.Equal(t, []int32{0, 1, 3}, got.Path)
 	assert.Equal(t, []float64{1, 2, 2, 1}, quarters(got.InFlight))
 	assert.Equal(t, []float64{0, 0, 1, 0}, quarters(got.Backlog))
 
 	run.Unfetched, run.Summary.Stopped = []int32{0, 1}, "interrupted"
-	got = pageData(t, written(t, runPage(run)))[0][0]
+	got = dataOf(t, run)
 	assert.Equal(t, []float64{0, 1, 3, 2}, quarters(got.Backlog))
 }
 
-func TestRaceLeavesOutSitesWithNoRuns(t *testing.T) {
-	run := plan.Plan{Model: plan.Pool, Pages: 3}.Run()
-	races := pageData(t, written(t, func(w io.Writer) error {
-		return WriteRace(w, [][]*timeline.Run{{run, {}}, nil, {run}})
-	}))
-	require.Len(t, races, 2)
-	assert.Len(t, races[0], 2)
+func TestInFlightAddsUpToTheWaits(t *testing.T) {
+	run := plan.Plan{Model: plan.Serial, Pages: 2, Fetch: 500 * ms}.Run()
+	run.Pauses = map[int32][]timeline.Span{0: {{Start: 100 * ms, End: 200 * ms}, {Start: 250 * ms, End: 450 * ms}}}
+	assert.InDelta(t, 0.7, chart.Mean(dataOf(t, run).InFlight), 0.01)
 }
 
 func TestWriteErrorsAreReported(t *testing.T) {
@@ -74,4 +77,5 @@ func TestWriteErrorsAreReported(t *testing.T) {
 	require.NoError(t, r.Close())
 	run := plan.Plan{Model: plan.Pool, Pages: 3}.Run()
 	require.ErrorIs(t, WriteRun(w, run), io.ErrClosedPipe)
+	require.ErrorIs(t, WriteRaces(w, nil), io.ErrClosedPipe)
 }

@@ -1,69 +1,48 @@
-// A track draws one run on a canvas. Go has done the layout: see pageRun in html.go.
-"use strict";
+// A track draws one run on a canvas. Go has done the layout: see runData in run.go.
 
-const STEPS = ["fetch", "parse", "save"];
-
-// el makes an element. A string among its children becomes text, never markup.
-function el(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
+const [FETCH, PARSE, SAVE] = [0, 1, 2];
+const PAINTS = ["fetch", "pause", "failed", "repeat", "save", "parse"]; // the later cover the earlier
 
 const color = name => getComputedStyle(document.documentElement).getPropertyValue("--" + name);
-const number = n => n.toLocaleString("en");
-const clamp = (x, least, most) => Math.min(Math.max(x, least), most);
+const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 
-function duration(micros, digits = 3) {
-  const [per, unit] = micros >= 1e6 || micros === 0 ? [1e6, "s"] : micros >= 1e3 ? [1e3, "ms"] : [1, "µs"];
-  return +(micros / per).toPrecision(digits) + unit;
+// eachBar calls f with the paint, lane, start and end of everything that a run's lanes show.
+function eachBar(run, f) {
+  run.steps.forEach(({ lane, start, took }, step) => lane.forEach((l, page) => {
+    if (l < 0) return;
+    const paint = step === PARSE ? "parse" : step === SAVE ? "save" : run.repeat[page] ? "repeat" : run.failed[page] ? "failed" : "fetch";
+    let from = start[page];
+    for (const [pause, resume] of step === FETCH ? run.pauses[page] ?? [] : []) {
+      f(paint, l, from, pause);
+      f("pause", l, pause, resume);
+      from = resume;
+    }
+    f(paint, l, from, start[page] + took[page]);
+  }));
 }
 
-// A view is the stretch of time that some tracks show, and how far its replay has got.
-class View {
-  constructor(end) {
-    Object.assign(this, { end, from: 0, to: end, now: end, listeners: [] });
-  }
-
-  set(changes) {
-    Object.assign(this, changes);
-    for (const listener of this.listeners) listener("from" in changes);
-  }
-
-  ticks(most) {
-    const least = Math.max((this.to - this.from) / most, 1), power = 10 ** Math.floor(Math.log10(least));
-    const step = power * [1, 2, 5, 10].find(times => times * power >= least);
-    const ticks = [];
-    for (let t = Math.ceil(this.from / step) * step; t <= this.to; t += step) ticks.push(t);
-    return ticks;
-  }
-}
-
-// A track has two canvases. The lower holds the spans, which may be many, and is
+// A track has two canvases. The lower holds the bars, which may be many, and is
 // drawn only on a zoom. The upper holds what moves: the replay and the pointer.
 class Track {
   // A compact track has only lanes. With no run, it is only an axis.
   constructor(run, view, compact) {
-    Object.assign(this, { run, view, compact, left: compact ? 0 : 124, bands: [], plots: [], page: -1 });
+    Object.assign(this, { run, view, compact, bands: [], plots: [], stalls: [], page: -1 });
     this.layOut();
     this.canvases = [el("canvas"), el("canvas")];
     this.element = el("div", { className: "track", role: "img", ariaLabel: run?.bound ?? "time axis" }, ...this.canvases);
     for (const canvas of this.canvases) canvas.style.height = this.height + "px";
 
-    view.listeners.push(zoomed => zoomed ? this.draw() : this.drawOver());
+    view.listen(zoomed => zoomed ? this.draw() : this.drawOver());
     new ResizeObserver(() => this.draw()).observe(this.element);
-    this.element.onpointerdown = event => this.press(event);
-    this.element.onpointermove = event => this.point(event);
-    this.element.onpointerup = () => this.release();
-    this.element.onpointerleave = this.element.onpointercancel = () => this.leave();
-    this.element.ondblclick = () => view.set({ from: 0, to: view.end });
+    darkTheme.addEventListener("change", () => this.draw()); // a canvas keeps its old colours
+    followPointer(this);
   }
 
   layOut() {
     let y = this.top = this.run && this.compact ? 0 : 24;
     for (const band of this.run?.bands ?? []) {
       const fetches = band.role !== "parser" && band.role !== "saver";
-      const [pitch, most] = this.compact ? [this.run.row.length > 1 ? 8 : 24, fetches ? 40 : 10] : [20, band.oneShot ? 320 : 260];
+      const [pitch, most] = this.compact ? [this.run.row.length > 1 ? 8 : 24, fetches ? 40 : 10] : [20, band.perPage ? 320 : 260];
       const height = Math.min(band.lanes * pitch, most);
       this.bands.push({ ...band, y, height, pitch: height / band.lanes });
       y += height + (this.compact ? 2 : 10);
@@ -75,20 +54,29 @@ class Track {
       }
     }
     this.height = Math.max(y, 1);
+
+    if (!this.run?.waits.length) return;
+    const lastStep = this.run.row.map(() => 0);
+    eachBar(this.run, (_, lane, start, end) => lastStep[lane] = Math.max(lastStep[lane], end));
+    this.stalls = this.run.waits.filter(wait => wait.lane >= 0).map(wait => ({ wait, since: lastStep[wait.lane] }));
   }
 
   x(t) { return this.left + (t - this.view.from) / (this.view.to - this.view.from) * (this.width - this.left); }
   time(x) { return this.view.from + (x - this.left) / (this.width - this.left) * (this.view.to - this.view.from); }
 
-  // box returns where a page's step is drawn, as x, y, width and height, if it happened.
-  box(page, step) {
-    const { lane, start, took } = this.run.steps[step];
-    if (lane[page] < 0) return null;
-    const band = this.bands[this.run.band[lane[page]]], x = this.x(start[page]);
-    const height = band.pitch >= 3 ? band.pitch - Math.ceil(band.pitch / 7) : Math.max(band.pitch, 1);
-    const down = this.run.row[lane[page]] * band.pitch; // lanes that share a pixel are blurred unless they meet it
-    return [x, band.y + (band.pitch < 1 ? Math.floor(down) : down), this.x(start[page] + took[page]) - x, height];
+  // rect returns where a stretch of a lane is drawn, as x, y, width and height.
+  rect(lane, start, end) {
+    const band = this.bands[this.run.band[lane]];
+    return [this.x(start), band.y + this.run.row[lane] * band.pitch, this.x(end) - this.x(start), thickness(band)];
   }
+
+  // stepRect returns the rect of a page's step, if that happened.
+  stepRect(page, step) {
+    const { lane, start, took } = this.run.steps[step];
+    return lane[page] < 0 ? null : this.rect(lane[page], start[page], start[page] + took[page]);
+  }
+
+  stallRect({ wait, since }) { return this.rect(wait.lane, since, this.view.end); }
 
   // clear returns an empty canvas, as sharp as the screen.
   clear(canvas) {
@@ -96,7 +84,7 @@ class Track {
     canvas.height = this.height * devicePixelRatio;
     const g = canvas.getContext("2d");
     g.scale(devicePixelRatio, devicePixelRatio);
-    g.font = "12px system-ui, sans-serif";
+    g.font = (this.compact ? 14 : 12) + "px system-ui, sans-serif";
     g.textBaseline = "middle";
     return g;
   }
@@ -108,13 +96,20 @@ class Track {
 
   draw() {
     this.width = this.element.clientWidth;
+    this.left = this.compact ? 0 : this.width < 600 ? 84 : 124;
     if (this.width <= this.left) return;
     const g = this.clear(this.canvases[0]);
     if (!this.compact) this.drawLabels(g);
     this.clip(g);
     this.drawAxis(g);
     if (this.run) {
-      this.drawLanes(g);
+      this.drawIdle(g);
+      this.drawStalls(g);
+      const length = this.x(this.run.end) - this.x(0);
+      for (const band of this.bands) {
+        if (band.pitch < 1 || this.run.url.length / band.lanes > length) this.drawCrowd(g, band);
+        else this.drawBars(g, band);
+      }
       this.drawPlots(g);
       if (!this.compact) this.drawMarks(g);
     }
@@ -122,15 +117,15 @@ class Track {
   }
 
   drawLabels(g) {
-    const label = (text, y) => g.fillText(text, this.left - 10, y);
+    const label = (text, y) => g.fillText(text, this.left - 8, y, this.left - 8);
     g.fillStyle = color("soft");
     g.textAlign = "right";
-    for (const { role, name, lanes, oneShot, y, pitch } of this.bands) {
+    for (const { role, name, lanes, perPage, y, pitch } of this.bands) {
       if (lanes > 1 && pitch >= 13) {
         for (let row = 0; row < lanes; row++) label(`${role} ${row + 1}`, y + (row + 0.45) * pitch);
       } else {
         label(name, y + 9);
-        if (oneShot) label("one per page", y + 25);
+        if (perPage) label("one per page", y + 25);
       }
     }
     for (const { name, y, peak } of this.plots) {
@@ -141,38 +136,85 @@ class Track {
 
   drawAxis(g) {
     g.textAlign = "left";
-    for (const t of this.view.ticks((this.width - this.left) / 80)) {
+    const labelWidth = Math.max(...this.view.ticks(10).map(t => g.measureText(duration(t, 10)).width));
+    for (const t of this.view.ticks(Math.min((this.width - this.left) / (labelWidth + 16), 12))) {
       g.fillStyle = color("line");
       g.fillRect(Math.round(this.x(t)), 0, 1, this.height);
       g.fillStyle = color("soft");
-      if (this.top && this.x(t) < this.width - 44) g.fillText(duration(t, 10), this.x(t) + 5, 10);
+      if (this.top && this.x(t) + 5 + labelWidth < this.width) g.fillText(duration(t, 10), this.x(t) + 5, 10);
     }
   }
 
-  drawLanes(g) {
-    const { run, view } = this;
+  drawIdle(g) {
     g.fillStyle = color("idle");
-    for (const { lanes, oneShot, y, height, pitch } of this.bands) {
-      if (oneShot) continue;
-      const rows = pitch >= 3 ? lanes : 1, thick = rows === lanes ? pitch - Math.ceil(pitch / 7) : height;
-      for (let row = 0; row < rows; row++) g.fillRect(this.x(0), y + row * pitch, this.x(run.end) - this.x(0), thick);
+    for (const band of this.bands.filter(band => !band.perPage)) {
+      const [rows, height] = band.pitch >= 3 ? [band.lanes, thickness(band)] : [1, band.height];
+      for (let row = 0; row < rows; row++) g.fillRect(this.x(0), band.y + row * band.pitch, this.x(this.run.end) - this.x(0), height);
     }
+  }
 
-    // A brief step is widened until it shows, but together they may take only a little of a lane.
-    const length = this.x(run.end) - this.x(0);
-    const widest = this.compact ? 0.6 : 2;
-    const least = this.bands.map(band => clamp(0.08 * length * Math.min(band.lanes, band.height) / run.url.length, 0.004, widest));
-    for (const [step, paint, failed] of [[0, "fetch", false], [0, "failed", true], [2, "save"], [1, "parse"]]) {
-      const { lane, start, took } = run.steps[step];
-      g.fillStyle = color(paint);
-      for (let page = 0; page < run.url.length; page++) {
-        if (lane[page] < 0 || start[page] > view.to || start[page] + took[page] < view.from) continue;
-        if (step === 0 && run.failed[page] !== failed) continue;
-        const [x, y, width, height] = this.box(page, step);
-        const shown = Math.max(width > 8 ? width - 1 : width, least[run.band[lane[page]]]);
-        g.fillRect(step === 1 ? x + Math.min(width - shown, 0) : x, y, shown, height);
-      }
+  // drawStalls draws each waiting goroutine from its last step on, with its line.
+  drawStalls(g) {
+    g.textAlign = "right";
+    for (const stall of this.stalls) {
+      const [x, y, width, height] = this.stallRect(stall), { place, doing } = stall.wait;
+      const right = Math.min(x + width, this.width) - 4;
+      const label = [`${place}, ${doing}`, place].find(text => g.measureText(text).width < right - x);
+      g.fillStyle = color("stalled");
+      g.fillRect(x, y, width, height);
+      g.fillStyle = color("ink");
+      if (label && height >= 11) g.fillText(label, right, y + height / 2 + 1);
     }
+  }
+
+  eachBarIn(band, f) {
+    eachBar(this.run, (paint, lane, start, end) => {
+      if (this.bands[this.run.band[lane]] === band && start <= this.view.to && end >= this.view.from) f(paint, lane, start, end);
+    });
+  }
+
+  // drawBars draws a band with room for each bar. A brief step is widened until it
+  // shows, but never to look like much beside a fetch, or to take much of a lane.
+  drawBars(g, band) {
+    const { run } = this, fetching = run.steps[FETCH].took.reduce((sum, took) => sum + took, 0);
+    const roomPerPage = this.x(Math.min(fetching, run.end * band.lanes) / run.url.length) - this.x(0);
+    const least = Math.min(0.08 * roomPerPage, this.compact ? 0.6 : 2);
+    for (const wanted of PAINTS) {
+      g.fillStyle = color(wanted);
+      this.eachBarIn(band, (paint, lane, start, end) => {
+        if (paint !== wanted) return;
+        const [x, y, width, height] = this.rect(lane, start, end), shown = Math.max(width > 8 ? width - 1 : width, least);
+        g.fillRect(paint === "parse" ? x + Math.min(width - shown, 0) : x, y, shown, height);
+      });
+    }
+  }
+
+  // drawCrowd draws a band whose bars share pixels. Were they painted over one
+  // another, the last colour would win. Here each colour gets its share of the cells.
+  drawCrowd(g, band) {
+    const rows = Math.min(band.lanes, band.height), columns = Math.ceil(this.width), colors = PAINTS.map(color);
+    const cover = new Float32Array(rows * columns * PAINTS.length); // by row, column and paint
+    this.eachBarIn(band, (paint, lane, start, end) => {
+      const row = Math.floor(this.run.row[lane] * rows / band.lanes), kind = PAINTS.indexOf(paint);
+      const from = Math.max(this.x(start), 0), to = Math.min(this.x(end), columns);
+      for (let x = Math.floor(from); x < to; x++) cover[(row * columns + x) * PAINTS.length + kind] += Math.min(x + 1, to) - Math.max(x, from);
+    });
+    const owed = PAINTS.map(() => 0); // cells that each paint has earned and not yet had
+    for (let cell = 0; cell < rows * columns; cell++) {
+      const shares = cover.subarray(cell * PAINTS.length, (cell + 1) * PAINTS.length);
+      const total = shares.reduce((sum, share) => sum + share);
+      if (total <= 0) continue;
+      let chosen = -1;
+      shares.forEach((share, kind) => {
+        owed[kind] += share / total;
+        if (share > 0 && (chosen < 0 || owed[kind] > owed[chosen])) chosen = kind;
+      });
+      owed[chosen]--;
+      g.fillStyle = colors[chosen];
+      g.globalAlpha = band.perPage ? clamp(total, 0.4, 1) : clamp(total * rows / band.lanes, 0.15, 1);
+      g.fillRect(cell % columns, band.y + Math.floor(cell / columns) * band.height / rows, 1, thickness(band));
+    }
+    g.globalAlpha = 1;
   }
 
   drawPlots(g) {
@@ -200,7 +242,7 @@ class Track {
     g.lineWidth = 1.5;
     g.beginPath();
     for (const page of this.run.path) {
-      const [x, y, width, height] = this.box(page, 0), middle = y + height / 2;
+      const [x, y, width, height] = this.stepRect(page, FETCH), middle = y + height / 2;
       g.fillRect(x, middle - 2, Math.max(width, 2), 4);
       g.lineTo(x, middle);
       g.lineTo(x + width, middle);
@@ -218,103 +260,59 @@ class Track {
   }
 
   drawOver() {
-    if (!(this.width > this.left)) return;
-    const g = this.clear(this.canvases[1]);
+    if (this.width <= this.left) return;
+    const g = this.clear(this.canvases[1]), { now, to, selection } = this.view;
     this.clip(g);
-    if (this.view.now < this.view.end) {
-      const x = Math.max(this.x(this.view.now), this.left);
+    if (now < to) {
       g.fillStyle = color("card");
-      g.fillRect(x, this.top, this.width, this.height);
+      g.fillRect(this.x(now), this.top, this.width, this.height);
       g.fillStyle = color("ink");
-      g.fillRect(x, 0, 1, this.height);
+      g.fillRect(this.x(now), 0, 1, this.height);
     }
     g.fillStyle = g.strokeStyle = color("ink");
+    if (this.compact && now >= to && this.run?.end > to) {
+      g.textAlign = "right";
+      g.fillText("▶", this.width - 2, this.height / 2); // it goes on past the edge
+    }
     g.lineWidth = 1.5;
-    for (let step = 0; step < 3 && this.page >= 0; step++) {
-      const box = this.box(this.page, step);
-      if (box) g.strokeRect(box[0] - 1, box[1] - 1, box[2] + 2, box[3] + 2);
+    for (const step of this.page >= 0 ? [FETCH, PARSE, SAVE] : []) {
+      const rect = this.stepRect(this.page, step);
+      if (rect) g.strokeRect(rect[0] - 1, rect[1] - 1, rect[2] + 2, rect[3] + 2);
     }
-    if (this.drag) {
+    if (selection) {
       g.globalAlpha = 0.15;
-      g.fillRect(this.drag[0], 0, this.drag[1] - this.drag[0], this.height);
+      g.fillRect(this.x(selection[0]), 0, this.x(selection[1]) - this.x(selection[0]), this.height);
     }
   }
 
-  locate(event) {
-    const { left, top } = this.element.getBoundingClientRect();
-    return [clamp(event.clientX - left, this.left, this.width), event.clientY - top];
-  }
-
-  press(event) {
-    const [x] = this.locate(event);
-    if (event.button === 0) this.drag = [x, x];
-  }
-
-  release() {
-    const [from, to] = (this.drag ?? [0, 0]).sort((a, b) => a - b);
-    this.drag = null;
-    if (to - from > 4 && this.time(to) - this.time(from) >= 10) this.view.set({ from: this.time(from), to: this.time(to) });
-    else this.drawOver();
-  }
-
-  leave() {
-    this.page = -1;
-    this.release();
-    showTip([]);
-  }
-
-  point(event) {
-    const [x, y] = this.locate(event), t = this.time(x);
-    if (this.drag) this.drag[1] = x;
-    const looking = this.run && !this.drag && t <= this.view.now;
-    this.page = looking ? this.pageAt(x, y) : -1;
+  // highlight outlines a page's steps, or nothing for -1.
+  highlight(page) {
+    this.page = page;
     this.drawOver();
-    if (this.page >= 0) showTip(this.describe(this.page), event);
-    else if (looking && this.plots.length) showTip(this.describeMoment(t), event);
-    else showTip([]);
   }
 
-  // pageAt returns the page with the step nearest to a point, or -1 if none is near.
-  pageAt(x, y) {
-    let nearest = -1, least = 4;
+  // pageAt returns the page with the step nearest to a point, or -1 if none is within reach.
+  pageAt(x, y, reach) {
+    let nearest = -1;
     for (let page = 0; page < this.run.url.length; page++) {
-      for (let step = 0; step < 3; step++) {
-        const box = this.box(page, step);
-        if (!box) continue;
-        const away = Math.max(box[0] - x, x - box[0] - box[2], 0) + Math.max(box[1] - y, y - box[1] - box[3], 0);
-        if (away < least) [nearest, least] = [page, away];
+      for (let step = FETCH; step <= SAVE; step++) {
+        const rect = this.stepRect(page, step), away = rect ? distance(rect, x, y) : reach;
+        if (away < reach) [nearest, reach] = [page, away];
       }
     }
     return nearest;
   }
 
-  describe(page) {
-    const { run } = this;
-    const status = run.status[page] ? "status " + run.status[page] : "no answer";
-    const lines = [run.url[page], status + (run.failed[page] ? ", failed" : "") + (run.path.includes(page) ? ", on the critical path" : "")];
-    run.steps.forEach(({ lane, start, took }, step) => {
-      const l = lane[page], band = this.bands[run.band[l]];
-      if (l < 0) return;
-      const who = band.lanes > 1 ? `${band.role} ${run.row[l] + 1}` : band.role;
-      lines.push(`${STEPS[step]}: ${duration(took[page])} from ${duration(start[page], 4)}, by ${who} (goroutine ${run.goroutine[l]})`);
-    });
-    if (run.parent[page] >= 0) lines.push("found on " + run.url[run.parent[page]]);
-    return lines;
-  }
+  waitAt(x, y) { return this.stalls.find(stall => distance(this.stallRect(stall), x, y) === 0)?.wait; }
 
   describeMoment(t) {
     const level = levels => levels[Math.min(Math.floor(t / this.run.end * levels.length), levels.length - 1)];
-    return ["at " + duration(t, 4), ...this.plots.map(({ name, levels }) => `${name}: ${number(Math.round(level(levels)))}`)];
+    const lines = this.plots.map(({ name, levels }) => `${name}: ${number(Math.round(level(levels)))}`);
+    return this.compact ? [] : ["at " + duration(t, 4), ...lines];
   }
 }
 
-function showTip(lines, event) {
-  const tip = document.getElementById("tip");
-  tip.hidden = lines.length === 0;
-  if (tip.hidden) return;
-  tip.replaceChildren(...lines.map(line => el("div", {}, line)));
-  tip.style.left = 0; // so that its width is its own, not what the edge leaves it
-  tip.style.left = clamp(event.clientX + 14, 0, innerWidth - tip.offsetWidth - 20) + "px";
-  const below = event.clientY + 18;
-  tip.style.top = (below + tip.offsetHeight < innerHeight ? below : event.clientY - 12 - tip.offsetHeight) + "px";
-}
+// thickness returns the height of a band's bars, which leaves a gap if there is room.
+const thickness = ({ pitch }) => pitch >= 3 ? pitch - Math.ceil(pitch / 7) : Math.max(pitch, 1);
+
+const distance = ([left, top, width, height], x, y) => Math.max(left - x, x - left - width, 0) + Math.max(top - y, y - top - height, 0);

@@ -20,6 +20,7 @@ const (
 	parsing
 	saving
 	failed    // waiting, for a fetch that fails
+	repeated  // waiting, for a page that was fetched before
 	briefWait // in a cell that is mostly idle
 	briefParse
 	briefSave
@@ -29,10 +30,16 @@ const (
 	cellKinds
 )
 
-// A mix says how many goroutines were in each of the first four kinds of cell.
-type mix [failed + 1]float64
+// cellNames are for the legends.
+var cellNames = [cellKinds]string{
+	waiting: "waiting", parsing: "parsing", saving: "saving", failed: "failed", repeated: "again", idle: "idle",
+	briefWait: "short wait", briefParse: "short parse", briefSave: "short save",
+}
 
-func (m mix) sum() float64 { return m[waiting] + m[parsing] + m[saving] + m[failed] }
+// A mix says how many goroutines were in each of the first five kinds of cell.
+type mix [repeated + 1]float64
+
+func (m mix) sum() float64 { return m[waiting] + m[parsing] + m[saving] + m[failed] + m[repeated] }
 
 func (m mix) most() cell { return cell(slices.Index(m[:], slices.Max(m[:]))) }
 
@@ -40,7 +47,7 @@ func (m mix) most() cell { return cell(slices.Index(m[:], slices.Max(m[:]))) }
 func (m mix) faint(b *chart.Band) cell {
 	switch {
 	case m.sum() > 0:
-		return [...]cell{briefWait, briefParse, briefSave, failed}[m.most()]
+		return [...]cell{briefWait, briefParse, briefSave, failed, repeated}[m.most()]
 	case b.PerPage:
 		return blank
 	}
@@ -59,7 +66,9 @@ func mixes(c *chart.Chart, b *chart.Band, rows, columns int) [][]mix {
 	least := 1 + c.End/1e6 // a step shows even if the clock did not move
 	c.EachSpan(b, func(page *timeline.Page, step timeline.Step, span timeline.Span, l *chart.Lane) {
 		kind := cell(step)
-		if step == timeline.Fetch && page.Failed {
+		if step == timeline.Fetch && page.Repeat {
+			kind = repeated
+		} else if step == timeline.Fetch && page.Failed {
 			kind = failed
 		}
 		start := min(span.Start, c.End-least)

@@ -23,13 +23,13 @@ const (
 // The picture brings its own background, since an image cannot know the theme
 // of the page around it, only that of the browser.
 const svgStyle = `text{font:12px system-ui,sans-serif;fill:#59636e}.title{font-size:14px;fill:#1f2328}.back{fill:#fff;stroke:#d1d9e0}` +
-	`.wait{fill:#5b9bd5}.parse{fill:#e08a00}.save{fill:#12805c}.failed{fill:#d1242f}.idle{fill:#818b98;opacity:.14}.brief{opacity:.55}` +
+	`.wait{fill:#5b9bd5}.parse{fill:#e08a00}.save{fill:#12805c}.failed{fill:#d1242f}.again{fill:#bf3989}.idle{fill:#818b98;opacity:.14}.brief{opacity:.55}` +
 	`@media(prefers-color-scheme:dark){text{fill:#9198a1}.title{fill:#f0f6fc}.back{fill:#0d1117;stroke:#3d444d}` +
 	`.wait{fill:#3f7fc4}.parse{fill:#ffb63d}.save{fill:#4fd6a0}.failed{fill:#ff6b6b}}`
 
 // A cell with no class is left empty, as a gap between two fetches.
 var svgClasses = [cellKinds]string{
-	waiting: "wait", parsing: "parse", saving: "save", failed: "failed", idle: "idle",
+	waiting: "wait", parsing: "parse", saving: "save", failed: "failed", repeated: "again", idle: "idle",
 	briefWait: "wait brief", briefParse: "parse brief", briefSave: "save brief",
 }
 
@@ -47,7 +47,7 @@ func WriteSVG(w io.Writer, r *timeline.Run) error {
 		p.text(x, p.y+12, "middle", chart.Duration(t))
 	}
 	p.y += 38
-	p.legend(s.Failed > 0)
+	p.legend()
 	p.text(svgLeft+svgColumns, p.y, "end",
 		fmt.Sprintf("peak %s, %s", cli.Plural(s.PeakInFlight, "request"), cli.Plural(s.PeakGoroutines, "goroutine")))
 
@@ -68,7 +68,8 @@ func escape(text string) string { return html.EscapeString(cli.Plain(text)) }
 // An svg is a picture being drawn from the top down.
 type svg struct {
 	bytes.Buffer
-	y int
+	y    int
+	used [cellKinds]bool // for the legend
 }
 
 func (p *svg) band(c *chart.Chart, b *chart.Band) {
@@ -107,17 +108,19 @@ func (p *svg) cells(cells [][]cell, pitch, gap int) {
 	}
 	for kind, class := range svgClasses {
 		if d := paths[kind]; d != nil && class != "" {
+			p.used[kind] = true
 			fmt.Fprintf(p, "<path class=%q d=\"%s\"/>\n", class, d)
 		}
 	}
 }
 
-func (p *svg) legend(failures bool) {
-	names := map[cell]string{waiting: "waiting", parsing: "parsing", saving: "saving", idle: "idle", failed: "failed"}
-	for i, kind := range []cell{waiting, parsing, saving, idle, failed} {
-		if x := svgLeft + 74*i; kind != failed || failures {
+func (p *svg) legend() {
+	x := svgLeft
+	for _, kind := range []cell{waiting, parsing, saving, idle, failed, repeated} {
+		if kind != failed && kind != repeated || p.used[kind] {
 			fmt.Fprintf(p, `<path class=%q d="M%d %dh11v11h-11z"/>`, svgClasses[kind], x, p.y-10)
-			p.text(x+16, p.y, "start", names[kind])
+			p.text(x+16, p.y, "start", cellNames[kind])
+			x += 74
 		}
 	}
 }

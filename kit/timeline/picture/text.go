@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -31,6 +32,7 @@ var glyphs = [cellKinds]struct{ text, color string }{
 	briefSave:  {":", "32"},
 	answered:   {"╡", "34"},
 	failed:     {"x", "1;31"},
+	repeated:   {"2", "1;35"},
 	idle:       {"·", "2"},
 	blank:      {" ", ""},
 }
@@ -44,8 +46,9 @@ func WriteText(w io.Writer, r *timeline.Run, color bool) error {
 	if s.Stopped != "" {
 		head = append(head, wrap("Stopped early: "+chart.Clip(s.Stopped, 120))...)
 	}
-	foot := slices.Concat(t.stageLines(), wrap(fmt.Sprintf("Took %s; all waits %s; peak %s, %s.",
-		c.Timing(), chart.Duration(s.Latency), cli.Plural(s.PeakInFlight, "request"), cli.Plural(s.PeakGoroutines, "goroutine"))))
+	foot := slices.Concat(t.stageLines(), urlLine("Fetched again", c.Repeated()), urlLine("Found but never fetched", c.Missed()))
+	foot = append(foot, wrap(fmt.Sprintf("Took %s; all waits %s; peak %s, %s.",
+		c.Timing(), chart.Duration(s.Latency), cli.Plural(s.PeakInFlight, "request"), cli.Plural(s.PeakGoroutines, "goroutine")))...)
 	for _, line := range wrap(c.Diagnose().Sentence) {
 		foot = append(foot, t.paint(line, "1"))
 	}
@@ -175,28 +178,22 @@ func (t *terminal) axis() string {
 func (t *terminal) legend() string {
 	var entries []string
 	width := 0
-	for _, entry := range []struct {
-		name  string
-		cells []cell
-	}{
-		{"waiting", []cell{waiting, answered}}, {"parsing", []cell{parsing}}, {"saving", []cell{saving}}, {"idle", []cell{idle}},
-		{"short wait", []cell{briefWait}}, {"short parse", []cell{briefParse}}, {"short save", []cell{briefSave}}, {"failed", []cell{failed}},
-	} {
-		var sample []string
-		for _, kind := range entry.cells {
-			if t.used[kind] {
-				sample = append(sample, t.paint(glyphs[kind].text, glyphs[kind].color))
-				width++
-			}
+	for _, kind := range []cell{waiting, parsing, saving, idle, briefWait, briefParse, briefSave, failed, repeated} {
+		sample := ""
+		if t.used[kind] {
+			sample = glyphs[kind].text
 		}
-		if sample != nil {
-			entries = append(entries, strings.Join(sample, "")+" "+entry.name)
-			width += len(entry.name) + 3
+		if kind == waiting && t.used[answered] {
+			sample += glyphs[answered].text
+		}
+		if sample != "" {
+			entries = append(entries, t.paint(sample, glyphs[kind].color)+" "+cellNames[kind])
+			width += utf8.RuneCountInString(sample) + len(cellNames[kind]) + 3
 		}
 	}
 	line := strings.Join(entries, "  ")
 	if width-2 > textWidth {
-		return strings.ReplaceAll(line, " short ", " ")
+		return strings.NewReplacer(" short ", " ", "  ", " ").Replace(line)
 	}
 	return strings.Repeat(" ", min(textLabel, textWidth-(width-2))) + line
 }
@@ -213,6 +210,29 @@ func (t *terminal) stageLines() (lines []string) {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// urlLine names as many of urls as fit on a line, by their paths.
+func urlLine(label string, urls []string) []string {
+	var line, shown string
+	for i, address := range urls {
+		if u, err := url.Parse(address); err == nil {
+			address = u.RequestURI()
+		}
+		shown += " " + cli.Plain(chart.Clip(address, 32))
+		longer := label + ":" + shown
+		if rest := len(urls) - i - 1; rest > 0 {
+			longer += " and " + cli.Number(rest) + " more"
+		}
+		if utf8.RuneCountInString(longer) > textWidth {
+			break
+		}
+		line = longer
+	}
+	if line == "" {
+		return nil
+	}
+	return []string{line}
 }
 
 func sparkline(levels []float64) string {

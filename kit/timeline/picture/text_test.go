@@ -67,6 +67,21 @@ func TestTextShowsStepsThatTookNoTime(t *testing.T) {
 	assert.Equal(t, strings.Repeat("·", 62)+":", row(t, text(t, run, false), "master"))
 }
 
+func TestTextMarksPagesFetchedTwiceOrNever(t *testing.T) {
+	run := plan.Plan{Model: plan.Serial, Pages: 3}.Run()
+	run.Pages[2].URL, run.Pages[2].Repeat = run.Pages[1].URL, true
+	for n := range 20 {
+		run.Unfetched, run.UnfetchedURLs = append(run.Unfetched, 0), append(run.UnfetchedURLs, fmt.Sprint("http://paper.test/lost/", n))
+	}
+	out := text(t, run, false)
+	assert.Regexp(t, "^[═╡]{42}2{21}$", row(t, out, "master"))
+	assert.Contains(t, out, "3 pages, 1 fetched more than once\n")
+	assert.Contains(t, out, "Fetched again: /p/1\nFound but never fetched: /lost/0 /lost/1 /lost/2 /lost/3 /lost/4 and 15 more\n")
+
+	run.Summary.Stopped = "reached -max-pages"
+	assert.NotContains(t, text(t, run, false), "never")
+}
+
 func TestLanesAreNamedForWhatTheyDid(t *testing.T) {
 	labels := regexp.MustCompile(`(?m)^ *([0-9, ]*(?:master|goroutine|worker|fetcher|parser|saver)(?:s| \d+)?)[ ┐]`)
 	for m, want := range map[plan.Model][]string{
@@ -116,8 +131,10 @@ func TestTextFitsOneScreen(t *testing.T) {
 		}
 		run := p.Run()
 		run.Pages[0].Failed = random.IntN(2) == 0
+		run.Pages[p.Pages/2].Repeat = random.IntN(2) == 0
 		if s := &run.Summary; random.IntN(2) == 0 {
 			s.Site, s.Stopped = strings.Repeat("long/", 50), strings.Repeat("why ", 90)
+			run.Waits, run.Unfetched, run.UnfetchedURLs = make([]timeline.Wait, 1), []int32{0}, []string{s.Site}
 			s.Failed, s.Barred, s.Retries, s.PeakGoroutines, s.Floor = 1e6, 1e6, 1e6, 1e6, s.Elapsed
 		}
 		out := text(t, run, false)
