@@ -5,7 +5,7 @@ package main
 import (
 	"testing"
 
-	"example.com/spiderlab/internal/docgen/claims"
+	"example.com/spiderlab/tools/claims"
 )
 
 func TestClaims(t *testing.T) {
