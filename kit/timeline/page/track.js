@@ -196,7 +196,7 @@ class Track {
     const cover = new Float32Array(rows * columns * PAINTS.length); // by row, column and paint
     this.eachBarIn(band, (paint, lane, start, end) => {
       const row = Math.floor(this.run.row[lane] * rows / band.lanes), kind = PAINTS.indexOf(paint);
-      const from = Math.max(this.x(start), 0), to = Math.min(this.x(end), columns);
+      const from = Math.max(this.x(start), 0), to = Math.min(this.x(Math.max(end, start + 1)), columns);
       for (let x = Math.floor(from); x < to; x++) cover[(row * columns + x) * PAINTS.length + kind] += Math.min(x + 1, to) - Math.max(x, from);
     });
     const owed = PAINTS.map(() => 0); // cells that each paint has earned and not yet had
@@ -239,7 +239,7 @@ class Track {
   // drawMarks draws the critical path and the floor.
   drawMarks(g) {
     g.fillStyle = g.strokeStyle = color("path");
-    g.lineWidth = 1.5;
+    g.setLineDash([2, 3]); // the links between its pages are not work
     g.beginPath();
     for (const page of this.run.path) {
       const [x, y, width, height] = this.stepRect(page, FETCH), middle = y + height / 2;
@@ -250,7 +250,6 @@ class Track {
     g.stroke();
     if (this.run.floor) {
       g.strokeStyle = color("ink");
-      g.lineWidth = 1;
       g.setLineDash([4, 4]);
       g.beginPath();
       g.moveTo(Math.round(this.x(this.run.floor)) - 0.5, this.top - 4);
