@@ -28,9 +28,6 @@ func TestImportsRunOneWay(t *testing.T) {
 	imports := regexp.MustCompile(`(?m)^`+module+`/(\w+)\S* `+module+`/(\w+)\S*$`).FindAllStringSubmatch(list, -1)
 	require.NotEmpty(t, imports)
 	for _, m := range imports {
-		if strings.Contains(m[0], "internal/docgen/claims ") {
-			continue // until its last user has moved
-		}
 		from, to := m[1], m[2]
 		assert.True(t, from == to || layer(from) > layer(to), "%s must not import %s: %s", from, to, m[0])
 	}
