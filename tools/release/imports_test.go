@@ -13,16 +13,16 @@ import (
 	"example.com/spiderlab/tools/course"
 )
 
-// layers lists the top folders from the bottom up. Above them all are the
-// lessons and the other programs, none of which may import another.
-var layers = []string{"internal", "fakeserver", "kit", "explore", "tools"}
+// layers lists the top folders from the bottom up. A folder may import only
+// from below. "*" stands for the lessons and all others, which share a layer.
+var layers = []string{"internal", "fakeserver", "kit", "explore", "tools", "*", "benchmarks"}
 
 func TestImportsRunOneWay(t *testing.T) {
 	layer := func(folder string) int {
 		if i := slices.Index(layers, folder); i >= 0 {
 			return i
 		}
-		return len(layers)
+		return slices.Index(layers, "*")
 	}
 	list := run(t, course.Root(), "go", "list", "-e", "-f", `{{range .Imports}}{{$.ImportPath}} {{.}}{{"\n"}}{{end}}`, "./...")
 	imports := regexp.MustCompile(`(?m)^`+module+`/(\w+)\S* `+module+`/(\w+)\S*$`).FindAllStringSubmatch(list, -1)
