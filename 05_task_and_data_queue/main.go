@@ -2,6 +2,7 @@
 //
 // The master alone touches the seen set and the backlog, so neither needs a
 // lock. Workers know nothing of the crawl: a URL comes in, a page goes out.
+// Each does one at a time, so their number is the bound, with no semaphore.
 //
 // Its flaws: one number sizes both the waiting and the computing, and while the
 // master saves a page it hands out no work.
