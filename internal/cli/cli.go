@@ -38,6 +38,15 @@ func ParseArgs(about string) []string {
 	return flags.Args()
 }
 
+// ParseMixed is like ParseArgs, but flags may also follow the arguments.
+func ParseMixed(about string) (args []string) {
+	program := os.Args[0]
+	for rest := ParseArgs(about); len(rest) > 0; rest = ParseArgs(about) {
+		args, os.Args = append(args, rest[0]), append([]string{program}, rest[1:]...)
+	}
+	return args
+}
+
 // Refuse reports wrong usage and exits.
 func Refuse(err error) {
 	fmt.Fprintf(os.Stderr, "%v (-h lists the flags)\n", err)

@@ -4,6 +4,9 @@
 // time of testing/synctest. So they take milliseconds, they can demand exact
 // times, and a hang gets an explanation in place of a timeout.
 //
+// Under plain go test, Go chooses the order of the goroutines. Under the
+// explorer the same checks also try small sites in thousands of orders.
+//
 // A lesson's test calls [Check]. To ask a question of your own, [Play] a [Trial].
 package lessontest
 
@@ -15,29 +18,54 @@ import (
 	"testing"
 	"time"
 
+	"example.com/spiderlab/explore/sched"
 	"example.com/spiderlab/fakeserver/site"
+	"example.com/spiderlab/kit/internal/stacks"
 	"example.com/spiderlab/kit/lesson"
 )
 
 // Check fails t, with an explanation, unless crawl does the job as model promises.
 func Check(t *testing.T, crawl lesson.Crawl, model lesson.Model) {
 	t.Helper()
+	if sched.Enabled() {
+		Explore(t, crawl, model)
+		if sched.OrdersOnly() {
+			return
+		}
+	}
 	err := Diagnose(t, crawl, model)
-	if _, slow := errors.AsType[tooSlow](err); slow && model == lesson.Bounded && Diagnose(t, crawl, lesson.Capped) == nil {
+	if errors.Is(err, ErrCannotJudge) {
+		message := fmt.Sprintf("%v\nFor a verdict: go run ./exercises check %s", err, stacks.HomeOf(crawl).Name())
+		fmt.Println(message)
+		t.SkipNow()
+	}
+	if _, slow := errors.AsType[tooSlow](err); slow && model == lesson.Bounded && !sched.Enabled() && Diagnose(t, crawl, lesson.Capped) == nil {
 		err = fmt.Errorf("%w\n\nIn all else the crawl is correct. If your model waits on purpose, promise\n"+
 			"lesson.Capped in place of lesson.Bounded, in main.go and main_test.go", err)
 	}
 	if err != nil {
-		t.Fatalf("\n%v", err)
+		Fatal(t, err)
 	}
+}
+
+// Fatal ends the test with the fault of the latest trial.
+func Fatal(t *testing.T, err error) {
+	t.Helper()
+	if sched.Enabled() {
+		sched.Fatal(t, err)
+	}
+	t.Fatalf("\n%v", err)
 }
 
 // Diagnose is like [Check], but returns the first fault that it finds. Small
 // sites come first, so that the explanation is easy to follow.
 func Diagnose(t *testing.T, crawl lesson.Crawl, model lesson.Model) error {
 	t.Helper()
+	if name := statefulVariable(stacks.HomeOf(crawl)); name != "" && !sched.Enabled() {
+		return fmt.Errorf("%w: %s is a package-level variable, which would carry one crawl's state into the next", ErrCannotJudge, name)
+	}
 	s := suite{t, crawl, model}
-	for _, check := range []func() error{s.shapes, s.failures, s.bound, s.cancelling, s.pageLimit, s.scale} {
+	for _, check := range []func() error{s.shapes, s.failures, s.slowPage, s.bound, s.cancelling, s.pageLimit, s.scale} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -101,12 +129,27 @@ func (s suite) failures() error {
 	return s.tryAll((*Outcome).Complete, unretried, Builtin("flaky", 50))
 }
 
-// bound checks that the model reaches its bound, and that a bounded one bounds
+// slowPage outlasts any timeout that stands in for knowing that the crawl is done.
+func (s suite) slowPage() error {
+	slow := Edited(site.Graph("a chain with a page that takes 2 minutes", [][]int{{1}, {2}, {}}), func(n int, page *site.Page) {
+		if n == 1 {
+			page.Latency = 2 * time.Minute
+		}
+	})
+	return s.try(Trial{Site: slow, Workers: 2}, func(o *Outcome) error {
+		if o.Complete() != nil && o.NoRepeats() == nil {
+			return fault("The crawl gave up on the slow page, or never followed its link.", timeoutQuestion)
+		}
+		return o.Complete()
+	})
+}
+
+// bound checks that the model reaches its bound, and that a Bounded one bounds
 // its goroutines too, even while a slow store keeps finished pages waiting.
 func (s suite) bound() error {
 	// Room for a pipeline's other stages, and for a few goroutines that steer.
 	const workers = 10
-	allowed := workers + runtime.GOMAXPROCS(0) + 5
+	allowed := workers + max(runtime.GOMAXPROCS(0), sched.Cores) + 5
 	links := 4 * allowed
 	slow := Star(links)
 	slow.Name += ", and a slow store"
@@ -121,7 +164,7 @@ func (s suite) bound() error {
 			return nil
 		}),
 		s.try(Trial{Site: slow, Workers: workers, Census: 110 * time.Millisecond}, func(o *Outcome) error {
-			if s.model != lesson.Unbounded && o.PeakGoroutines > allowed {
+			if s.model != lesson.Unbounded && s.model != lesson.Capped && o.PeakGoroutines > allowed {
 				return fault(fmt.Sprintf("%d goroutines were alive at once, for %d workers.", o.PeakGoroutines, workers),
 					"Is a slot taken before the go statement, and kept until the page is handed over?")
 			}
@@ -163,4 +206,12 @@ func (s suite) pageLimit() error {
 }
 
 // scale overflows any buffer that was only meant to be large enough.
-func (s suite) scale() error { return s.tryAll(s.completeOnTime, Star(10_000)) }
+func (s suite) scale() error {
+	// With one worker, nobody else can drain what it fills.
+	if err := s.try(Trial{Site: Star(10_000), Workers: 1}, s.completeOnTime); err != nil {
+		return err
+	}
+	// And a cancel strands whoever found no room. The explorer shrinks larger buffers.
+	wide := Star(sched.HugeBuffer + 50)
+	return s.try(Trial{Site: wide, CancelAt: wide.Page(0).Latency + 10*time.Millisecond}, (*Outcome).Stopped)
+}

@@ -52,7 +52,7 @@ func (o *Outcome) attempts(n int) int {
 func (o *Outcome) referrers(n int, by time.Duration) (first, last string) {
 	var from []Request
 	for _, r := range o.Requests {
-		if m, ok := o.Site.Number(r.Path); ok && r.Start < r.End && r.End <= by && slices.Contains(o.Site.Page(m).Links, n) {
+		if m, ok := o.Site.Number(r.Path); ok && !r.out && r.End <= by && slices.Contains(o.Site.Page(m).Links, n) {
 			from = append(from, r)
 		}
 	}
@@ -108,7 +108,11 @@ func (o *Outcome) Complete() error {
 
 // WithinBound checks that the server never had more requests at once than the model allows.
 func (o *Outcome) WithinBound(model lesson.Model) error {
-	if bound := model.Bound(o.Workers); o.PeakInFlight > bound {
+	return o.within(model.Bound(o.Workers))
+}
+
+func (o *Outcome) within(bound int) error {
+	if o.PeakInFlight > bound {
 		return fault(fmt.Sprintf("The server had %d requests at once, and the bound is %d.", o.PeakInFlight, bound),
 			"What makes a fetch wait until an earlier one has ended?")
 	}
@@ -143,7 +147,7 @@ type tooSlow struct{ error }
 // Stopped checks a trial that was cancelled: the crawl returned in that very
 // instant, and did not take the fetches that were cut off for failed pages.
 func (o *Outcome) Stopped() error {
-	if at := max(o.CancelAt, 0); o.Elapsed > at {
+	if at := max(o.CancelAt, 0); o.Elapsed > at && !o.heldUp {
 		return fault(fmt.Sprintf("The crawl was cancelled at %s, but went on until %s.", brief(at), brief(o.Elapsed)),
 			"Does every fetch get ctx, and does every wait end when ctx does?")
 	}

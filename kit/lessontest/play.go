@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
+	"example.com/spiderlab/explore/sched"
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/kit/internal/stacks"
 	"example.com/spiderlab/kit/lesson"
@@ -34,6 +34,14 @@ type Trial struct {
 
 	// Transport, if set, comes between the crawler and the site's server.
 	Transport func(server http.RoundTripper) http.RoundTripper
+
+	// These are for the explorer, which chooses the order of the goroutines.
+	CancelAnytime bool // the crawl may be cancelled at any step, which then sets CancelAt
+	HoldUps       bool // time may pass while a goroutine could run
+	SmallBuffers  bool // a huge channel gets room for one value
+
+	bound int  // if not 0, the explorer stops at the first request too many,
+	eager bool // and as soon as there is room for one that has to wait
 
 	// Subject, if set, is what explanations speak of in place of the crawl
 	// itself: the function on trial, where the crawl only calls it.
@@ -67,12 +75,17 @@ type Outcome struct {
 	PeakInFlight   int
 	PeakGoroutines int // by the trial's census
 	Summary        timeline.Summary
+
+	heldUp     bool // so its times say nothing
+	hugeBuffer bool
 }
 
 // A Request is one request for a page. Times count from the start of the trial.
 type Request struct {
 	Path       string
 	Start, End time.Duration
+
+	out bool // it has not ended
 }
 
 // A Save is one page that reached the store.
@@ -92,7 +105,12 @@ func Play(t *testing.T, crawl lesson.Crawl, trial Trial) (*Outcome, error) {
 		trial.Patience = time.Minute + 4*(p.Work+trial.Site.Store.Time*time.Duration(len(p.Reachable)))
 	}
 	p := &player{crawl: crawl, Subject: cmp.Or(trial.Subject, Subject{"crawl", stacks.HomeOf(crawl)}), outcome: Outcome{Trial: trial}}
-	err := p.supervise(t)
+	var err error
+	if sched.Enabled() {
+		err = sched.Run(t, p.playScheduled)
+	} else {
+		err = p.supervise(t)
+	}
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -111,16 +129,19 @@ type player struct {
 	server http.RoundTripper
 	began  time.Time
 	cancel context.CancelFunc
+	order  *sched.Schedule // nil unless the explorer runs the trial
 
 	mu       sync.Mutex
 	bubble   string
 	outcome  Outcome
+	returned bool // what happens after that does not count
+	out      int  // requests in flight
 	circling bool // far more requests than the site has pages
 }
 
-func (p *player) play() (err error) {
+// play sets up the trial, and hands its job to attend.
+func (p *player) play(attend lesson.Crawl) {
 	trial := p.outcome.Trial
-	p.note(func(*Outcome) { p.bubble = stacks.Bubble() })
 	server := site.NewServer(trial.Site)
 	if p.server = server; trial.Transport != nil {
 		p.server = trial.Transport(server)
@@ -136,47 +157,20 @@ func (p *player) play() (err error) {
 	}
 
 	p.began = time.Now()
-	run, _ := lesson.Run(ctx, func(ctx context.Context, job *lesson.Job) { err = p.attend(ctx, job, trial) }, lesson.Config{
+	run, _ := lesson.Run(ctx, attend, lesson.Config{
 		Start:    Origin + "/",
 		Workers:  trial.Workers,
 		MaxPages: cmp.Or(trial.MaxPages, math.MaxInt),
 		Web:      web.Options{Transport: p, Retries: trial.Site.Retries},
 		Store:    trial.Site.Store,
-		Save: func(page web.Page) error {
-			p.note(func(o *Outcome) { o.Saves = append(o.Saves, Save{page, time.Since(p.began)}) })
-			return nil
-		},
+		Save:     p.save,
 	})
-	p.note(func(o *Outcome) { o.Summary, o.PeakInFlight = run.Summary, server.Stats().PeakInFlight })
-	return err
+	p.note(func(o *Outcome) { o.Summary = run.Summary })
 }
 
-// attend runs the crawl, and looks at its goroutines until it has ended.
-// Virtual time jumps ahead whenever they are all blocked, so a deadlock reaches
-// the end of the trial's patience at once.
-func (p *player) attend(ctx context.Context, job *lesson.Job, trial Trial) error {
-	returned := make(chan struct{})
-	go func() {
-		defer close(returned)
-		p.crawl(ctx, job)
-	}()
-
-	census, giveUp := time.Tick(trial.Census), time.After(trial.Patience)
-	for {
-		select {
-		case <-census:
-			synctest.Wait()
-			count := len(p.goroutines())
-			p.note(func(o *Outcome) { o.PeakGoroutines = max(o.PeakGoroutines, count) })
-		case <-giveUp:
-			synctest.Wait()
-			return p.neverEnded(p.goroutines())
-		case <-returned:
-			p.note(func(o *Outcome) { o.Elapsed = time.Since(p.began) })
-			synctest.Wait()
-			return p.leftBehind(p.goroutines())
-		}
-	}
+// end notes that the crawl has returned.
+func (p *player) end() {
+	p.note(func(o *Outcome) { o.Elapsed, p.returned = time.Since(p.began), true })
 }
 
 // RoundTrip notes a request on its way to the server.
@@ -184,30 +178,38 @@ func (p *player) RoundTrip(req *http.Request) (*http.Response, error) {
 	var i int
 	p.note(func(o *Outcome) {
 		i = len(o.Requests)
-		o.Requests = append(o.Requests, Request{Path: req.URL.Path, Start: time.Since(p.began)})
+		o.Requests = append(o.Requests, Request{Path: req.URL.Path, Start: time.Since(p.began), out: true})
+		p.out++
+		o.PeakInFlight = max(o.PeakInFlight, p.out)
 		if i > 100+5*o.Site.Pages {
 			p.circling = true
 			p.cancel()
 		}
+		p.watchRequest(o)
 	})
-	defer p.note(func(o *Outcome) { o.Requests[i].End = time.Since(p.began) })
+	defer p.note(func(o *Outcome) {
+		o.Requests[i].End, o.Requests[i].out = time.Since(p.began), false
+		p.out--
+	})
 	return p.server.RoundTrip(req)
+}
+
+func (p *player) save(page web.Page) error {
+	p.note(func(o *Outcome) {
+		if !p.returned {
+			o.Saves = append(o.Saves, Save{page, time.Since(p.began)})
+		}
+		if p.order != nil {
+			p.order.Note("save", path(page.URL))
+		}
+	})
+	return nil
 }
 
 func (p *player) note(change func(*Outcome)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	change(&p.outcome)
-}
-
-// goroutines returns the lesson's goroutines in this trial.
-func (p *player) goroutines() []stacks.Goroutine {
-	var bubble string
-	p.note(func(*Outcome) { bubble = p.bubble })
-	if bubble == "" {
-		return nil // it has not begun
-	}
-	return p.home.Goroutines(bubble)
 }
 
 // path returns the part of a trial's URL that a student needs to see.

@@ -28,6 +28,17 @@ func Star(links int) *site.Site {
 	return site.Graph(fmt.Sprintf("a page of %d links", links), graph)
 }
 
+// Edited changes each page of s.
+func Edited(s *site.Site, edit func(n int, page *site.Page)) *site.Site {
+	plain := s.Page
+	s.Page = func(n int) site.Page {
+		page := plain(n)
+		edit(n, &page)
+		return page
+	}
+	return s
+}
+
 // random returns a site of up to 40 pages, not all of which need be reachable.
 func random(seed int) *site.Site {
 	dice := rand.New(rand.NewPCG(uint64(seed), 0))

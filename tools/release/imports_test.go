@@ -13,9 +13,9 @@ import (
 	"example.com/spiderlab/tools/course"
 )
 
-// layers lists the top folders from the bottom up. A folder may import only
+// layers lists the folders from the bottom up. A folder may import only
 // from below. "*" stands for the lessons and all others, which share a layer.
-var layers = []string{"internal", "fakeserver", "kit", "explore", "tools", "*", "benchmarks"}
+var layers = []string{"internal", "explore/sched", "fakeserver", "kit", "explore", "tools", "*", "benchmarks"}
 
 func TestImportsRunOneWay(t *testing.T) {
 	layer := func(folder string) int {
@@ -25,7 +25,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		return slices.Index(layers, "*")
 	}
 	list := run(t, course.Root(), "go", "list", "-e", "-f", `{{range .Imports}}{{$.ImportPath}} {{.}}{{"\n"}}{{end}}`, "./...")
-	imports := regexp.MustCompile(`(?m)^`+module+`/(\w+)\S* `+module+`/(\w+)\S*$`).FindAllStringSubmatch(list, -1)
+	imports := regexp.MustCompile(`(?m)^`+module+`/(explore/sched|\w+)\S* `+module+`/(explore/sched|\w+)\S*$`).FindAllStringSubmatch(list, -1)
 	require.NotEmpty(t, imports)
 	for _, m := range imports {
 		from, to := m[1], m[2]

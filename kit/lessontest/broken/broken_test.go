@@ -116,7 +116,7 @@ func TestTheSuiteNamesEachBug(t *testing.T) {
 		ignoresCancel:   `was cancelled at .* but went on`,
 		leaksOnCancel:   `(?s)Leak.*waiting to send\s+pages <- page`,
 		returnsEarly:    `returned while its goroutines were still at work`,
-		lockAcrossFetch: `(?s)held up by a lock.*mu.Lock\(\)`,
+		lockAcrossFetch: `(?s)cannot judge.*mu.Lock\(\)`,
 	} {
 		t.Run(string(b), func(t *testing.T) {
 			err := lessontest.Diagnose(t, crawler(b), lesson.Bounded)
@@ -131,6 +131,15 @@ func TestTheSuiteHoldsAModelToItsPromise(t *testing.T) {
 	require.ErrorContains(t, lessontest.Diagnose(t, crawler(none), lesson.Unbounded), "is possible")
 	require.NoError(t, lessontest.Diagnose(t, crawler(oneAtATime), lesson.Capped))
 	require.Error(t, lessontest.Diagnose(t, crawler(noBound), lesson.Capped))
+}
+
+func TestTheSuiteBlamesALockThatNothingCanFree(t *testing.T) {
+	require.ErrorContains(t, lessontest.Diagnose(t, func(context.Context, *lesson.Job) {
+		var mu sync.Mutex
+		for range 2 {
+			mu.Lock()
+		}
+	}, lesson.Serial), "Deadlock")
 }
 
 func TestTheSuiteCatchesEndlessLoops(t *testing.T) {
@@ -148,5 +157,5 @@ func TestTheSuiteCatchesEndlessLoops(t *testing.T) {
 			continue
 		}
 		<-never // a bubble that ended now would report to a test that is over
-	}, lesson.Serial), "spins")
+	}, lesson.Serial), "cannot judge")
 }

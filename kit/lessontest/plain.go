@@ -1,6 +1,10 @@
 package lessontest
 
+// This file runs a trial under plain go test, where Go chooses the order.
+
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -8,6 +12,7 @@ import (
 	"time"
 
 	"example.com/spiderlab/kit/internal/stacks"
+	"example.com/spiderlab/kit/lesson"
 )
 
 const (
@@ -17,8 +22,8 @@ const (
 )
 
 // supervise plays the trial, and watches from outside its bubble for the
-// hangs that stop virtual time: a wait for a mutex, a wait for something made
-// outside the bubble, and a loop that never blocks.
+// waits that stop virtual time: for a mutex, for something made outside the
+// bubble, and in a loop that never blocks. Right programs have those too.
 func (p *player) supervise(t *testing.T) error {
 	ended := make(chan error, 1)
 	go func() {
@@ -30,7 +35,11 @@ func (p *player) supervise(t *testing.T) error {
 			}
 			ended <- err
 		}()
-		synctest.Test(t, func(*testing.T) { err = p.play() })
+		synctest.Test(t, func(*testing.T) {
+			p.note(func(*Outcome) { p.bubble = stacks.Bubble() })
+			trial := p.outcome.Trial
+			p.play(func(ctx context.Context, job *lesson.Job) { err = p.attend(ctx, job, trial) })
+		})
 	}()
 
 	var events, still, idle int
@@ -52,24 +61,64 @@ func (p *player) supervise(t *testing.T) error {
 		if idle++; running || !slices.Equal(now, last) {
 			idle = 0
 		}
-		if idle > 0 && slices.ContainsFunc(now, stacks.Goroutine.Locked) {
-			return p.explain(now, "The crawl is held up by a lock",
-				"Whoever holds the lock is itself waiting, or left without unlocking.\n"+
-					"Is it held across a fetch, a save or a channel operation?")
-		}
-		if idle >= idleGlances && slices.ContainsFunc(now, func(g stacks.Goroutine) bool { return g.Stuck() && !g.Durable }) {
-			return p.explain(now, "The crawl waits for something that was made before it began",
-				"Is a channel or a WaitGroup a package-level variable? Each crawl needs its own.")
-		}
-		last = now
-		if running {
+		if last = now; running {
 			still++
 		}
-		if still == spinGlances {
-			return p.explain(now, "The crawl spins: it uses the CPU and gets nowhere",
-				"Does a loop check again and again, where it should block until there is news?")
+		switch {
+		case idle >= idleGlances && len(now) > 0 && !slices.ContainsFunc(now, mayWake):
+			return p.neverEnded(now)
+		case idle >= idleGlances && slices.ContainsFunc(now, func(g stacks.Goroutine) bool { return !g.Durable }):
+			return fmt.Errorf("%w: virtual time stands still while a goroutine waits for a lock.\n%s", ErrCannotJudge, p.home.Describe(now))
+		case still == spinGlances:
+			return fmt.Errorf("%w: virtual time stands still while a goroutine runs.\n%s", ErrCannotJudge, p.home.Describe(now))
 		}
 	}
+}
+
+// ErrCannotJudge is the error for a crawl that only the explorer can judge.
+var ErrCannotJudge = errors.New("go test cannot judge this crawl")
+
+// mayWake reports whether the clock could end g's wait.
+func mayWake(g stacks.Goroutine) bool {
+	return !g.Stuck() || g.State == "select" || g.State == "chan receive"
+}
+
+// attend runs the crawl, and looks at its goroutines until it has ended.
+// Virtual time jumps ahead whenever they are all blocked, so a deadlock reaches
+// the end of the trial's patience at once.
+func (p *player) attend(ctx context.Context, job *lesson.Job, trial Trial) error {
+	returned := make(chan struct{})
+	go func() {
+		defer close(returned)
+		p.crawl(ctx, job)
+	}()
+
+	census, giveUp := time.Tick(trial.Census), time.After(trial.Patience)
+	for {
+		select {
+		case <-census:
+			synctest.Wait()
+			count := len(p.goroutines())
+			p.note(func(o *Outcome) { o.PeakGoroutines = max(o.PeakGoroutines, count) })
+		case <-giveUp:
+			synctest.Wait()
+			return p.neverEnded(p.goroutines())
+		case <-returned:
+			p.end()
+			synctest.Wait()
+			return p.leftBehind(p.goroutines())
+		}
+	}
+}
+
+// goroutines returns the lesson's goroutines in this trial.
+func (p *player) goroutines() []stacks.Goroutine {
+	var bubble string
+	p.note(func(*Outcome) { bubble = p.bubble })
+	if bubble == "" {
+		return nil // it has not begun
+	}
+	return p.home.Goroutines(bubble)
 }
 
 func (p *player) neverEnded(goroutines []stacks.Goroutine) error {
