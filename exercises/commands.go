@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -115,7 +116,7 @@ func (c *course) report(ctx context.Context, t target) error {
 	}
 	c.printf("%s: %s\n", c.short(t.folder), v.state)
 	if v.message != "" {
-		c.printf("\n%s\n", v.message)
+		c.printf("\n%s", v.message)
 	}
 	if v.state == failed && t.exercise != nil {
 		c.printf("\nFor a hint: go run ./exercises hint %s\n", t.name[:2])
@@ -204,12 +205,23 @@ func (c *course) reset(_ context.Context, name string) error {
 		}
 		c.printf("Your version is now %s.\n", c.short(kept))
 	}
-	if err := cmp.Or(os.MkdirAll(c.folder(e), 0o777), os.WriteFile(file, []byte(e.starter()), 0o666)); err != nil {
+	if err := e.writeStarter(c.folder(e)); err != nil {
 		return err
 	}
 	remember(c.hintKey(e), "0")
 	c.printf("%s is the starter again.\n", c.short(file))
 	return nil
+}
+
+// writeStarter fills folder as the course comes.
+func (e *exercise) writeStarter(folder string) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(folder, testName), []byte(e.test()), 0o666); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, "main.go"), []byte(e.starter()), 0o666)
 }
 
 // keep writes text to a new file beside the named one, and returns its name.

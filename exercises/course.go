@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"example.com/spiderlab/internal/proc"
 )
 
 // A course is the student's copy of the course.
@@ -106,17 +108,17 @@ func (c *course) source(e *exercise) (string, error) {
 
 func (c *course) verdictKey(ctx context.Context, e *exercise, source string) (string, error) {
 	if c.tools == "" {
-		env, err := goTool(ctx, c.root, "env", "GOVERSION", "GOARCH", "GOFLAGS", "CGO_ENABLED", "CC")
+		env, _, err := proc.Command{Args: []string{"go", "env", "GOVERSION", "GOARCH", "GOFLAGS", "CGO_ENABLED", "CC"}, Dir: c.root}.Run(ctx)
 		if err != nil {
-			return "", fmt.Errorf("go env: %w\n%s", err, env)
+			return "", fmt.Errorf("go env: %w", err)
 		}
 		parts := []string{env}
-		for _, name := range []string{"go.mod", "kit", "fakeserver", "internal", "exercises/internal", "exercises/build.go", "exercises/judge.go"} {
+		for _, name := range []string{"go.mod", "kit", "fakeserver", "internal", "explore", "exercises/internal", "exercises/judge.go"} {
 			parts = append(parts, fingerprint(filepath.Join(c.root, name)))
 		}
 		c.tools = digest(parts...)
 	}
-	return digest(c.tools, e.check, e.subject, e.race, source), nil
+	return digest(c.tools, e.check, e.subject, source), nil
 }
 
 // fingerprint returns a digest of the Go source at or below a path.

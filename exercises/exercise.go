@@ -3,17 +3,17 @@ package main
 import (
 	"embed"
 	"fmt"
+	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
 
-// The README's table lists the exercises. Each has a file in answers: some
-// paragraphs of "key: value", a line of ---, and then its main.go, in which
-// lines that begin with - are only the starter's and with + only the solution's.
+// Each exercise has a file in answers: some paragraphs of "key: value", a line
+// of ---, and then its main.go, in which lines that begin with - are only the
+// starter's and with + only the solution's.
 //
-//go:embed README.md answers
+//go:embed answers
 var files embed.FS
 
 // An exercise is a main.go to work on, and all that the runner knows about it.
@@ -21,26 +21,28 @@ type exercise struct {
 	name, chapter, kind, about string
 
 	check, subject string // the function of package check, and the student's that it is given
-	race           string // whether the race detector is "needed" or just "wanted"
 	hints          []string
 	why            string
 	diff           string
 }
 
-var rowPattern = regexp.MustCompile(`(?m)^\| (\d+) \| \[(\w+)\]\S+ \| (\w+) \| (.+) \|$`)
-
 // exercises holds them all, in the order of the course.
 var exercises = func() (all []*exercise) {
-	for _, row := range rowPattern.FindAllStringSubmatch(embedded("README.md"), -1) {
-		e := &exercise{chapter: row[1], name: row[2], kind: row[3], about: row[4]}
+	names, _ := fs.Glob(files, "answers/*.txt") // the pattern is sound
+	for _, name := range names {
+		e := &exercise{name: strings.TrimSuffix(path.Base(name), ".txt")}
 		var head string
-		head, e.diff, _ = strings.Cut(embedded(path.Join("answers", e.name+".txt")), "\n---\n")
+		head, e.diff, _ = strings.Cut(embedded(name), "\n---\n")
 		for paragraph := range strings.SplitSeq(head, "\n\n") {
 			switch key, value, _ := strings.Cut(paragraph, ": "); key {
+			case "about":
+				e.about = value
+			case "chapter":
+				e.chapter = value
+			case "kind":
+				e.kind = value
 			case "check":
 				e.check, e.subject, _ = strings.Cut(value, " ")
-			case "race":
-				e.race = value
 			case "hint":
 				e.hints = append(e.hints, value)
 			case "why":
@@ -52,10 +54,28 @@ var exercises = func() (all []*exercise) {
 	return all
 }()
 
+const testName = "check_test.go"
+
+// test returns the exercise's test file, which lets the explorer run its check.
+func (e *exercise) test() string {
+	return fmt.Sprintf(`//go:build ignore
+
+package main
+
+import (
+	"testing"
+
+	exerciseCheck "example.com/spiderlab/exercises/internal/check"
+)
+
+func TestExercise(t *testing.T) { exerciseCheck.%s(t, %s) }
+`, e.check, e.subject)
+}
+
 func embedded(name string) string {
 	text, err := files.ReadFile(name)
 	if err != nil {
-		panic(err) // the table names an exercise that has no answer
+		panic(err) // it is embedded
 	}
 	return unix(text)
 }

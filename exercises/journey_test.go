@@ -54,7 +54,7 @@ func TestJourney(t *testing.T) {
 
 	t.Run("a file that does not compile", func(t *testing.T) {
 		for _, tc := range [][3]string{
-			{"job.Save(page)", "job.Safe(page)", `not compile.\n  main.go:\d+: job.Safe undefined.*\n      job.Safe\(page\)`},
+			{"job.Save(page)", "job.Safe(page)", `not compile.\n  main.go:\d+: job.Safe undefined.*\s+job.Safe\(page\)`},
 			{"func crawl(", "func crawl", `not compile.\n  main.go:\d+: .*func crawlctx`},
 			{`"context"`, `"context"; "sync"`, `main.go:\d+: "sync" imported and not used`},
 			{`"context"`, `"context"; "synk"`, `main.go:\d+: package synk is not in std`},
@@ -73,17 +73,16 @@ func TestJourney(t *testing.T) {
 
 	t.Run("no race detector", func(t *testing.T) {
 		t.Setenv("CGO_ENABLED", "0")
-		expect(t, "check 14", errNotPassed, `cannot check.*install gcc`)
-		expect(t, "check 15", errNotPassed, `fetched twice`)
+		expect(t, "check 14", errNotPassed, `fetched twice.*Data races were not looked for.*install\sgcc`)
 	})
 
 	t.Run("a lesson of one's own", func(t *testing.T) {
 		mine := filepath.Join(c.root, "10_mine")
 		require.NoError(t, os.CopyFS(mine, os.DirFS(filepath.Join(c.root, "05_task_and_data_queue"))))
-		expect(t, "check 10_mine", nil, `^10_mine: passed\n$`)
+		expect(t, "check 10_mine", nil, `^10_mine: passed\n\nNo fault found in [\d,]+ schedules.\n$`)
 		source := read(t, filepath.Join(mine, "main.go"))
 		write(t, filepath.Join(mine, "main.go"), edit(t, source, "close(tasks)", ""))
-		expect(t, "check 10_mine", errNotPassed, `^10_mine: not yet\n\nSite: .*\nDeadlock.*\n  main.go:\d+: 10 goroutines.*now\?\n$`)
+		expect(t, "check 10_mine", errNotPassed, `^10_mine: not yet\n\nSite: .*\nDeadlock.*\n  main.go:\d+: goroutines 2, 3 .*now\?\n\nWatch it:\sgo run ./explore -replay \w+ -step ./10_mine\n$`)
 		write(t, filepath.Join(mine, "main.go"), edit(t, source, "var workers", "n := 0; var workers", "for url := range tasks", "n++; for url := range tasks"))
 		expect(t, "check 10_mine", errNotPassed, `Data race: two goroutines use the same variable.*n\+\+`)
 	})

@@ -1,24 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/spiderlab/explore/explain"
+	"example.com/spiderlab/explore/program"
+	"example.com/spiderlab/explore/rewrite"
+	"example.com/spiderlab/explore/sched"
+	"example.com/spiderlab/internal/cli"
 )
-
-// patience is for a hang that the checker itself cannot explain. A lesson's
-// folder may hold any tests, so it is far more than an exercise needs.
-const patience = 2 * time.Minute
-
-const howToGetRace = `The race detector needs a 64-bit system and, except on macOS, cgo: install gcc
-(on Windows, mingw-w64), and see that "go env CGO_ENABLED" prints 1.
-More: https://go.dev/doc/articles/race_detector#Requirements`
 
 // A verdict is what came of a check, and the explanation.
 type verdict struct {
@@ -28,8 +28,12 @@ type verdict struct {
 
 // judge checks t afresh. The error is for a check that could not be made.
 func (c *course) judge(ctx context.Context, t target) (verdict, error) {
+	slow := time.AfterFunc(8*time.Second, func() {
+		fmt.Fprintf(os.Stderr, "Building %s. Only the first build is slow.\n", filepath.Base(t.folder))
+	})
+	defer slow.Stop()
 	if t.exercise == nil {
-		return judgeLesson(ctx, t)
+		return c.attempt(ctx, t, nil)
 	}
 	source, err := c.source(t.exercise)
 	if err != nil {
@@ -39,81 +43,120 @@ func (c *course) judge(ctx context.Context, t target) (verdict, error) {
 	if err != nil {
 		return verdict{}, err
 	}
-	v, err := attempt(ctx, t, source, t.race != "")
-	if errors.Is(err, errNoRace) {
-		if t.race == "needed" {
-			return verdict{unchecked, "Only the race detector can tell whether this one is mended.\n" + howToGetRace}, nil
-		}
-		v, err = attempt(ctx, t, source, false)
-	}
+	v, err := c.attempt(ctx, t, t.files(source))
 	if err == nil {
 		remember(key, string(v.state))
 	}
 	return v, err
 }
 
-// judgeLesson runs a folder's own tests, and if they pass, again for races.
-func judgeLesson(ctx context.Context, t target) (verdict, error) {
-	if tests, _ := fs.Glob(os.DirFS(t.folder), "*_test.go"); len(tests) == 0 {
-		return verdict{unchecked, "It has no test. Copy main_test.go from the lesson that is most like it."}, nil
-	}
-	v, err := attempt(ctx, t, "", false)
-	if err == nil && v.state == passed {
-		if v, err = attempt(ctx, t, "", true); errors.Is(err, errNoRace) {
-			return verdict{passed, "Data races were not looked for.\n" + howToGetRace}, nil
+// files returns what an exercise is built from: source and its test, and
+// nothing else that lies in its folder.
+func (t target) files(source string) map[string]string {
+	files := map[string]string{}
+	entries, _ := os.ReadDir(t.folder) // if that fails, so will the build
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".go") {
+			files[entry.Name()] = ""
 		}
 	}
-	return v, err
+	files["main.go"], files[testName] = cmp.Or(source, "\n"), t.test()
+	return files
 }
 
-// attempt builds t's test and runs it.
-func attempt(ctx context.Context, t target, source string, race bool) (verdict, error) {
-	dir, err := os.MkdirTemp("", "spiderlab")
-	if err != nil {
-		return verdict{}, err
-	}
-	defer os.RemoveAll(dir)
-	slow := time.AfterFunc(5*time.Second, func() {
-		fmt.Fprintf(os.Stderr, "Building %s. Only the first build is slow.\n", filepath.Base(t.folder))
-	})
-	program, err := build(ctx, t, source, race, dir)
-	slow.Stop()
-	if output, ok := errors.AsType[compileError](err); ok {
-		return verdict{failed, explainCompile(t, string(output))}, nil
+// attempt builds and judges t, with files in place of its folder's.
+func (c *course) attempt(ctx context.Context, t target, files map[string]string) (verdict, error) {
+	p, err := program.Load(ctx, t.folder, files, "")
+	if output, ok := errors.AsType[rewrite.BuildError](err); ok {
+		return compileVerdict(t, files, string(output))
+	} else if errors.Is(err, rewrite.ErrNoTests) {
+		return verdict{unchecked, "It has no test. Copy main_test.go from the lesson that is most like it.\n"}, nil
 	} else if err != nil {
 		return verdict{}, err
 	}
-	return execute(ctx, program, t.folder)
-}
+	defer p.Close()
 
-// execute runs a test program that was built from folder.
-func execute(ctx context.Context, program, folder string) (verdict, error) {
-	var output tail
-	cmd := exec.CommandContext(ctx, program, "-test.failfast", "-test.paniconexit0", fmt.Sprint("-test.timeout=", patience))
-	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, &output, &output
-	cmd.Env = append(cmd.Environ(), "GORACE=halt_on_error=1 atexit_sleep_ms=0", "GOTRACEBACK=single")
-	err := cmd.Run()
-	text := unix(output)
-	switch _, exited := errors.AsType[*exec.ExitError](err); {
-	case ctx.Err() != nil:
-		return verdict{}, ctx.Err()
-	case exited:
-		return verdict{failed, explain(filepath.ToSlash(folder), text)}, nil
-	case err != nil:
+	// The three run at once, but what they say is taken in a fixed order.
+	var plain, raced []*program.Result
+	var vet, note string
+	work, ctx := errgroup.WithContext(ctx)
+	work.Go(func() (err error) {
+		plain, err = explore(ctx, p, false)
+		vet = explain.Complaints(t.folder, files, p.Vet(ctx))
+		return err
+	})
+	work.Go(func() (err error) {
+		if raced, err = explore(ctx, p, true); errors.Is(err, program.ErrNoRace) {
+			note, err = cli.Wrap("Data races were not looked for: "+err.Error()+".", "", ""), nil
+		}
+		return err
+	})
+	if err := work.Wait(); err != nil {
 		return verdict{}, err
-	case strings.Contains(text, "no tests to run"):
-		return verdict{unchecked, "Its test file has no test. Copy main_test.go from the lesson that is most like it."}, nil
 	}
-	return verdict{state: passed}, nil
+
+	v := c.verdictOn(p, plain)
+	if race := c.verdictOn(p, raced); v.state == passed && race.state != passed {
+		v = race
+	} else if race.state == failed && raced[len(raced)-1].Fault.Kind == sched.DataRace {
+		v.state, v.message = failed, paragraphs(v.message, race.message)
+	}
+	if vet != "" {
+		vet = "go vet says:\n" + vet
+	}
+	v.message = paragraphs(v.message, vet, note)
+	return v, nil
 }
 
-// A tail keeps the end of what is written to it, as a loop may print without end.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	const enough = 16 << 20 // for the stacks of many thousands of goroutines
-	if *t = append(*t, p...); len(*t) > 2*enough {
-		*t = append((*t)[:0], (*t)[len(*t)-enough:]...)
+func explore(ctx context.Context, p *program.Program, race bool) ([]*program.Result, error) {
+	binary, err := p.Build(ctx, race)
+	if err != nil {
+		return nil, err
 	}
-	return len(p), nil
+	return binary.Explore(ctx, program.Fixed)
+}
+
+// verdictOn sums up the results of p's tests.
+func (c *course) verdictOn(p *program.Program, results []*program.Result) verdict {
+	v, schedules := verdict{state: passed}, 0
+	for _, result := range results {
+		story := explain.Story{Program: p, Result: result}
+		switch schedules += result.Schedules; {
+		case result.Failed() && result.Token != "":
+			return verdict{failed, paragraphs(story.Explain(false), explain.HowToWatch("go run ./explore", result.Token, "./"+c.short(p.Dir)))}
+		case result.Failed():
+			return verdict{failed, story.Explain(false)}
+		case result.Fault != nil:
+			v = verdict{unchecked, story.Headline()}
+		}
+	}
+	if v.state == passed {
+		v.message = "No fault found in " + cli.Plural(schedules, "schedule") + ".\n"
+	}
+	return v
+}
+
+func paragraphs(parts ...string) (text string) {
+	for _, part := range parts {
+		if text != "" && part != "" {
+			text += "\n"
+		}
+		text += part
+	}
+	return text
+}
+
+var testComplaintPattern = regexp.MustCompile(`(?m)^.*` + regexp.QuoteMeta(testName) + `:.*(\n\t.*)*`)
+
+// compileVerdict shortens the compiler's complaints to the first few.
+func compileVerdict(t target, files map[string]string, output string) (verdict, error) {
+	// One about an exercise's test echoes the student's own mistake, unless it is the only one.
+	if own := explain.Complaints(t.folder, files, testComplaintPattern.ReplaceAllString(output, "")); own != "" {
+		return verdict{failed, "It does not compile.\n" + own}, nil
+	}
+	if t.exercise == nil || !strings.Contains(output, testName) {
+		return verdict{}, errors.New(output)
+	}
+	signature := regexp.MustCompile(`(?m)^func ` + t.subject + `\(.*?(?: \{$| \{ )`).FindString(t.starter())
+	return verdict{failed, "The check calls this function, so keep its name and its types:\n      " + strings.TrimRight(signature, " {") + "\n"}, nil
 }

@@ -34,10 +34,7 @@ var errNotPassed = errors.New("not passed")
 
 func main() {
 	asJSON := flag.Bool("json", false, "print the list as JSON")
-	var args []string
-	for rest := cli.ParseArgs(about); len(rest) > 0; rest = cli.ParseArgs(about) {
-		args, os.Args = append(args, rest[0]), rest // so that a flag may follow a word
-	}
+	args := cli.ParseMixed(about)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

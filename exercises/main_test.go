@@ -127,14 +127,3 @@ func TestWithoutACopyOfTheCourse(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, out, "\t+\tsaves.Wait()")
 }
-
-// The runtime notices this one only by luck, so the proof cannot count on it.
-func TestExplainConcurrentMap(t *testing.T) {
-	folder := filepath.ToSlash(t.TempDir())
-	write(t, folder+"/main.go", "package main\n\t\tseen[url] = true\n")
-	got := explain(folder, "hello\x1b\nfatal error: concurrent map writes\n\ngoroutine 9 [running]:\n"+
-		"internal/runtime/maps.fatal({0x1, 0x2})\n\t/go/src/runtime/panic.go:1046 +0x18\n"+
-		"main.crawl.func1()\n\t"+folder+"/main.go:2 +0x4f\n")
-	assert.Equal(t, "Data race: two goroutines use the same map at once.\n  main.go:2: it happened here\n      seen[url] = true\n"+
-		sharing+"\n\nThe last lines that it printed:\n  hello\uFFFD", got)
-}

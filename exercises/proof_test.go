@@ -4,10 +4,12 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"go/format"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,25 +20,29 @@ import (
 
 var (
 	repeat = flag.Int("repeat", 1, "how many times each verdict must come out the same")
-	update = flag.Bool("update", false, "write each exercise's main.go from its answer")
+	update = flag.Bool("update", false, "write each exercise's folder, and the README's list, from the answers")
 )
 
-// prove builds source once, and expects the same verdict in every run: a failure
-// whose message matches reason or, with no reason, a pass.
+// prove expects a verdict on source as an answer to e.
 func prove(t *testing.T, e *exercise, source, reason string) {
 	t.Parallel()
-	folder, err := filepath.Abs(e.name)
-	require.NoError(t, err)
-	program, err := build(t.Context(), target{e, folder}, source, e.race != "", t.TempDir())
-	require.NoError(t, err)
+	c := &course{}
+	require.NoError(t, c.open())
+	on := target{e, c.folder(e)}
+	expectVerdict(t, c, on, on.files(source), reason)
+}
+
+// expectVerdict expects the same verdict in every run: a failure whose message
+// matches reason or, with no reason, a pass.
+func expectVerdict(t *testing.T, c *course, on target, files map[string]string, reason string) {
 	for run := range *repeat {
-		v, err := execute(t.Context(), program, folder)
+		v, err := c.attempt(t.Context(), on, files)
 		require.NoError(t, err)
 		if reason == "" {
 			require.Equal(t, passed, v.state, "run %d:\n%s", run+1, v.message)
 		} else {
-			require.Equal(t, failed, v.state, "run %d", run+1)
-			require.Regexp(t, "(?s)"+reason, v.message, "run %d", run+1)
+			require.Equal(t, failed, v.state, "run %d:\n%s", run+1, v.message)
+			require.Regexp(t, reason, strings.Join(strings.Fields(v.message), " "), "run %d:\n%s", run+1, v.message)
 		}
 	}
 }
@@ -70,12 +76,25 @@ func edit(t *testing.T, source string, pairs ...string) string {
 // This fails for a student who has begun, and is one reason for the build tag.
 func TestFoldersHoldTheStarters(t *testing.T) {
 	for _, e := range exercises {
-		file := filepath.Join(e.name, "main.go")
 		if *update {
-			write(t, file, e.starter())
+			require.NoError(t, e.writeStarter(e.name))
 		}
-		assert.Equal(t, e.starter(), read(t, file), "-update writes it from answers/%s.txt", e.name)
+		assert.Equal(t, e.starter(), read(t, filepath.Join(e.name, "main.go")), "-update writes it from answers/%s.txt", e.name)
+		assert.Equal(t, e.test(), read(t, filepath.Join(e.name, testName)), "-update writes it")
 	}
+}
+
+func TestTheReadmeListsTheExercises(t *testing.T) {
+	table := "| chapter | exercise | kind | subject |\n| --- | --- | --- | --- |\n"
+	for _, e := range exercises {
+		table += fmt.Sprintf("| %s | [%s](%[2]s/main.go) | %s | %s |\n", e.chapter, e.name, e.kind, e.about)
+	}
+	readme := read(t, "README.md")
+	want := regexp.MustCompile(`\| chapter \|.*\n(\|.*\n)*`).ReplaceAllLiteralString(readme, table)
+	if *update {
+		write(t, "README.md", want)
+	}
+	assert.Contains(t, read(t, "README.md"), table, "-update writes it")
 }
 
 // TestTidy holds starters and solutions to the rules of the rest of the course,
@@ -104,7 +123,7 @@ func TestTidy(t *testing.T) {
 func copyCourse(t *testing.T) string {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
-	for _, dir := range []string{"exercises", "fakeserver", "internal", "kit", "05_task_and_data_queue"} {
+	for _, dir := range []string{"exercises", "explore", "fakeserver", "internal", "kit", "05_task_and_data_queue"} {
 		require.NoError(t, os.CopyFS(filepath.Join(root, dir), os.DirFS(filepath.Join("..", dir))))
 	}
 	for _, file := range []string{"go.mod", "go.sum", ".golangci.yml"} {

@@ -1,17 +1,17 @@
-// Package check holds what each exercise must do, as trials in the virtual time
-// of package lessontest. The runner builds a test that hands the student's
-// function to one of these.
+// Package check holds what each exercise must do. It runs only under the
+// explorer: first small trials in many orders, then larger ones in one order,
+// all in the virtual time of package lessontest.
 package check
 
 import (
 	"context"
 	"fmt"
 	"math"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
 
+	"example.com/spiderlab/explore/sched"
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/kit/lesson"
 	"example.com/spiderlab/kit/lessontest"
@@ -29,9 +29,10 @@ type (
 
 // A checker tries one function, and ends the test at the first fault.
 type checker struct {
-	t       *testing.T
-	subject lessontest.Subject
-	setting string // of the latest trial
+	t         *testing.T
+	subject   lessontest.Subject
+	setting   string // of the latest trial
+	exploring bool
 }
 
 func newChecker[Func any](t *testing.T, f Func) *checker {
@@ -49,10 +50,39 @@ func (c *checker) expect(ok bool, format string, args ...any) {
 			args[i] = d.Round(ms / 10)
 		}
 	}
-	c.t.Fatalf("\n%s\n%s", c.setting, fmt.Sprintf(format, args...))
+	c.must(fmt.Errorf(format, args...))
 }
 
-func (c *checker) must(err error) { c.expect(err == nil, "%v", err) }
+// A failure unwinds a trial that is being explored.
+type failure struct{ error }
+
+func (c *checker) must(err error) {
+	if err == nil {
+		return
+	}
+	if err = fmt.Errorf("%s\n%w", c.setting, err); c.exploring {
+		panic(failure{err})
+	}
+	lessontest.Fatal(c.t, err)
+}
+
+// explore calls try, which plays and judges one trial, for each of the inputs in many orders.
+func explore[Input any](c *checker, inputs []Input, try func(Input)) {
+	c.exploring = true
+	defer func() { c.exploring = false }()
+	sched.Explore(c.t, len(inputs), func(n int) (err error) {
+		defer func() {
+			cause := recover()
+			if f, ok := cause.(failure); ok {
+				err = f.error
+			} else if cause != nil {
+				panic(cause)
+			}
+		}()
+		try(inputs[n])
+		return nil
+	})
+}
 
 // play runs a trial that must end cleanly. The notes add to its setting.
 func (c *checker) play(tr trial, crawl lesson.Crawl, notes ...string) *outcome {
@@ -75,24 +105,6 @@ func (c *checker) cancels(crawl lesson.Crawl) {
 	for _, at := range []time.Duration{-1, 10 * ms, 90 * ms, 130 * ms} {
 		c.must(c.play(trial{Site: ordinary(60), CancelAt: at}, crawl).Stopped())
 	}
-}
-
-// modest checks that crawl has not bought its way out with a huge buffer, which
-// no site of a practical size would fill.
-func (c *checker) modest(crawl lesson.Crawl) {
-	least := uint64(math.MaxUint64)
-	for range 3 { // the rest of the process may allocate meanwhile
-		c.play(trial{Site: lessontest.Star(0), CancelAt: -1}, func(ctx context.Context, job *lesson.Job) {
-			var before, after runtime.MemStats
-			runtime.ReadMemStats(&before)
-			crawl(ctx, job)
-			runtime.ReadMemStats(&after)
-			least = min(least, after.TotalAlloc-before.TotalAlloc)
-		})
-	}
-	c.setting = "Before the first page."
-	c.expect(least < 64<<10, "The crawl sets aside %d KB. Is that a channel's buffer?\n"+
-		"A large buffer only postpones the fault: some site is larger still.", least>>10)
 }
 
 // near allows for the rounding in a correct answer, such as a rate limiter's.

@@ -16,41 +16,20 @@ func Serial(t *testing.T, crawl lesson.Crawl) { lessontest.Check(t, crawl, lesso
 // Bounded checks a crawler that makes job.Workers requests at once.
 func Bounded(t *testing.T, crawl lesson.Crawl) { lessontest.Check(t, crawl, lesson.Bounded) }
 
+// Unbounded checks a crawler that fetches every known URL at once.
+func Unbounded(t *testing.T, crawl lesson.Crawl) { lessontest.Check(t, crawl, lesson.Unbounded) }
+
 // NoWait checks a crawler that saves while it fetches.
 func NoWait(t *testing.T, crawl lesson.Crawl) {
+	Unbounded(t, crawl)
 	c := newChecker(t, crawl)
-	for links := 2; links < 40; links++ {
+	for links := 2; links < 20; links++ {
 		o := c.play(trial{Site: stored(lessontest.Star(links), 10*ms, 100)}, crawl)
 		c.must(o.Complete())
 		possible := o.Site.Predict().Path + o.Site.Store.Time
 		c.expect(o.Elapsed <= possible, "The crawl took %v where %v is possible.\n"+
 			"Do saves still overlap, and does crawl wait for them and no longer?", o.Elapsed, possible)
 	}
-	lessontest.Check(t, crawl, lesson.Unbounded)
-}
-
-// LeakedSender checks a crawler that is cancelled with many pages out.
-func LeakedSender(t *testing.T, crawl lesson.Crawl) {
-	c := newChecker(t, crawl)
-	for _, links := range []int{20, 2000} {
-		s := lessontest.Star(links)
-		c.must(c.play(trial{Site: s, CancelAt: s.Page(0).Latency + 10*ms}, crawl).Stopped())
-	}
-	c.modest(crawl)
-	lessontest.Check(t, crawl, lesson.Unbounded)
-}
-
-// SharedSet checks a crawler whose goroutines share the seen set. Its sites are
-// small, because the race detector is slow.
-func SharedSet(t *testing.T, crawl lesson.Crawl) {
-	c := newChecker(t, crawl)
-	for _, s := range []*site.Site{ordinary(12), ordinary(40), crowd(), crowd()} {
-		o := c.play(trial{Site: s}, crawl)
-		c.must(o.Complete())
-		c.must(o.OnTime(lesson.Unbounded))
-	}
-	c.must(c.play(trial{Site: lessontest.Builtin("flaky", 12)}, crawl).Complete())
-	c.cancels(crawl)
 }
 
 // FullQueue checks workers that all find many links at once.
@@ -59,32 +38,25 @@ func FullQueue(t *testing.T, crawl lesson.Crawl) {
 	for _, workers := range []int{10, 2} {
 		o := c.play(trial{Site: tree(400, 30), Workers: workers, Census: 500 * ms}, crawl)
 		c.must(o.Complete())
-		c.must(o.WithinBound(lesson.Bounded))
-		c.must(o.OnTime(lesson.Bounded))
 		c.expect(o.PeakGoroutines < workers+30, "%d goroutines were alive at once, for %d workers.\n"+
 			"Could the URLs wait as strings, and not as goroutines?", o.PeakGoroutines, workers)
 	}
-	c.must(c.play(trial{Site: crowd()}, crawl).Complete())
-	// More links than a modest buffer holds. Queueing them is enough: to fetch
-	// them all under the race detector would take seconds.
-	c.play(trial{Site: lessontest.Star(4200), Workers: 1, CancelAt: 100 * ms}, crawl)
-	c.modest(crawl)
-	c.must(c.play(trial{Site: lessontest.Builtin("flaky", 12)}, crawl).Complete())
-	c.cancels(crawl)
-}
-
-// SendOnClosed checks a pipeline whose last stage lags behind.
-func SendOnClosed(t *testing.T, crawl lesson.Crawl) {
-	c := newChecker(t, crawl)
-	c.must(c.play(trial{Site: stored(lessontest.Star(8), 500*ms, 1)}, crawl).Complete())
-	c.modest(crawl)
 	Bounded(t, crawl)
 }
 
 // DepthLimit checks a crawler that stays within so many links of the start.
 func DepthLimit(t *testing.T, crawlTo func(context.Context, *lesson.Job, int)) {
 	c := newChecker(t, crawlTo)
-	shortcut := edited(site.Graph("a short slow way and a long fast one", [][]int{{1, 2}, {4}, {3}, {4}, {5}, {6}, {7}, {}}),
+	to := func(limit int) lesson.Crawl {
+		return func(ctx context.Context, job *lesson.Job) { crawlTo(ctx, job, limit) }
+	}
+	ways := lessontest.Small("a short way and a long one", 0, [][]int{{1, 2}, {4}, {3}, {4}, {5}, {6}, {}})
+	explore(c, []trial{{Site: ways}, {Site: ways, CancelAnytime: true, SmallBuffers: true}}, func(tr trial) {
+		if o := c.play(tr, to(3), "Depth limit: 3."); o.CancelAt == 0 {
+			c.withinDepth(o, 3)
+		}
+	})
+	shortcut := lessontest.Edited(site.Graph("a short slow way and a long fast one", [][]int{{1, 2}, {4}, {3}, {4}, {5}, {6}, {7}, {}}),
 		func(n int, page *site.Page) {
 			if n == 1 {
 				page.Latency = 500 * ms
@@ -92,12 +64,11 @@ func DepthLimit(t *testing.T, crawlTo func(context.Context, *lesson.Job, int)) {
 		})
 	for _, s := range []*site.Site{shortcut, lessontest.Builtin("longtail", 150), ordinary(150)} {
 		for _, limit := range []int{3, 4, 2, 1, 0} {
-			o := c.play(trial{Site: s}, func(ctx context.Context, job *lesson.Job) { crawlTo(ctx, job, limit) },
-				fmt.Sprintf("Depth limit: %d.", limit))
+			o := c.play(trial{Site: s}, to(limit), fmt.Sprintf("Depth limit: %d.", limit))
 			c.withinDepth(o, limit)
 		}
 	}
-	c.cancels(func(ctx context.Context, job *lesson.Job) { crawlTo(ctx, job, 10) })
+	c.cancels(to(10))
 }
 
 // withinDepth checks that just the pages within the limit were fetched, and no

@@ -35,11 +35,7 @@ func InOrder(t *testing.T, inOrder func(context.Context, *lesson.Job, []string, 
 			})
 		}
 	}
-	for _, pages := range []int{6, 1, 200} {
-		s := edited(lessontest.Star(pages-1), func(n int, page *site.Page) { page.Latency += time.Duration(n) * 5 * ms })
-		s.Name = fmt.Sprint(pages, " pages")
-		list := urls(s)
-		slices.Reverse(list[:pages/2]) // so that no sorting gives the order
+	inTurn := func(s *site.Site, list []string) {
 		o := c.play(trial{Site: s}, crawl(list, 0))
 		c.must(o.Complete())
 		for i, save := range o.Saves {
@@ -52,8 +48,24 @@ func InOrder(t *testing.T, inOrder func(context.Context, *lesson.Job, []string, 
 			c.expect(save.At == due, "%s was emitted at %v where %v is possible.\n"+
 				"Do all fetches start at once, and does a page wait only for those before it?", path(save.Page.URL), save.At, due)
 		}
-		c.play(trial{Site: s}, crawl(list, 30*ms))
+	}
+	oneByOne := func(tr trial, list []string) {
+		emitting.Store(false)
+		overlapped.Store(false)
+		c.play(tr, crawl(list, 30*ms))
 		c.expect(!overlapped.Load(), "emit was called while an earlier call was still running.\nWhich one goroutine could make all the calls?")
+	}
+	explore(c, []func(*site.Site){
+		func(s *site.Site) { inTurn(s, urls(s)) },
+		func(s *site.Site) { oneByOne(trial{Site: s, CancelAnytime: true}, urls(s)) },
+	}, func(try func(*site.Site)) { try(fan()) })
+	for _, pages := range []int{6, 1, 200} {
+		s := lessontest.Edited(lessontest.Star(pages-1), func(n int, page *site.Page) { page.Latency += time.Duration(n) * 5 * ms })
+		s.Name = fmt.Sprint(pages, " pages")
+		list := urls(s)
+		slices.Reverse(list[:pages/2]) // so that no sorting gives the order
+		inTurn(s, list)
+		oneByOne(trial{Site: s}, list)
 		c.must(c.play(trial{Site: s, CancelAt: 10 * ms}, crawl(list, 0)).Stopped())
 	}
 	c.play(trial{Site: lessontest.Star(0)}, crawl(nil, 0), "No URLs.")
@@ -63,18 +75,20 @@ func InOrder(t *testing.T, inOrder func(context.Context, *lesson.Job, []string, 
 func Hedged(t *testing.T, hedge func(context.Context, time.Duration, func(context.Context) web.Page) web.Page) {
 	c := newChecker(t, hedge)
 	const delay = 100 * ms
-	for _, tc := range []struct {
+	type hedging struct {
 		takes     [2]time.Duration
 		cancel    time.Duration
 		calls     int
 		winner    string
 		returnsAt time.Duration
-	}{
+	}
+	explore(c, []hedging{
 		{[2]time.Duration{900 * ms, 30 * ms}, time.Hour, 2, "call 2", 130 * ms},
 		{[2]time.Duration{40 * ms, 10 * ms}, time.Hour, 1, "call 1", 40 * ms},
 		{[2]time.Duration{450 * ms, 900 * ms}, time.Hour, 2, "call 1", 450 * ms},
 		{[2]time.Duration{900 * ms, 900 * ms}, 150 * ms, 2, "", 150 * ms},
-	} {
+		{[2]time.Duration{130 * ms, 30 * ms}, time.Hour, 2, "either", 130 * ms},
+	}, func(tc hedging) {
 		setting := fmt.Sprintf("Delay: %v. The first call takes %v, and a second would take %v.", delay, tc.takes[0], tc.takes[1])
 		if tc.winner == "" {
 			setting += fmt.Sprintf(" Cancelled at %v.", tc.cancel)
@@ -106,32 +120,37 @@ func Hedged(t *testing.T, hedge func(context.Context, time.Duration, func(contex
 		want := []time.Duration{0, delay}[:tc.calls]
 		c.expect(slices.Equal(starts, want), "visit was called at %v, and should be at %v.\nIs there one second call, and only if the first is still out after the delay?", starts, want)
 		c.expect(returned == tc.returnsAt, "hedge returned at %v, and should at %v.\nDoes it take whichever answer comes first, and heed ctx?", returned, tc.returnsAt)
-		c.expect(got.Title == tc.winner, "hedge returned the page of %q, not that of %q.\nWhich answer came first?", got.Title, tc.winner)
+		c.expect(got.Title == tc.winner || tc.winner == "either" && got.Title != "", "hedge returned the page of %q, not that of %q.\nWhich answer came first?", got.Title, tc.winner)
 		c.expect(lastEnd <= returned, "hedge returned at %v, but the other call went on until %v.\nWhat tells the loser to give up?", returned, lastEnd)
-	}
+	})
 }
 
 // Merged checks that equal calls which overlap share one visit.
 func Merged(t *testing.T, merge func(func(string) web.Page) func(string) web.Page) {
 	c := newChecker(t, merge)
-	const takes, rounds = 100 * ms, 20
-	type call struct {
-		url           string
-		begin, answer time.Duration
-		returned      time.Duration
-		got           web.Page
-	}
-	var calls []call
-	for round := range rounds {
-		at := time.Duration(round) * time.Second
-		for range 4 {
-			calls = append(calls, call{url: "/a", begin: at, answer: at + takes})
-		}
-		calls = append(calls, call{url: "/a", begin: at + 60*ms, answer: at + takes}, call{url: "/b", begin: at + 30*ms, answer: at + 30*ms + takes})
-	}
+	explore(c, [][]call{
+		{{"/a", 0}, {"/a", 0}},
+		{{"/a", 0}, {"/a", 0}, {"/b", 30 * ms}, {"/a", 60 * ms}, {"/a", time.Second}},
+		{{"/a", 0}, {"/a", 60 * ms}, {"/a", takes}, {"/a", takes}}, // just as the visit ends
+	}, func(calls []call) { c.merged(merge, calls) })
+}
+
+// A call asks for a URL at a given time.
+type call struct {
+	url   string
+	begin time.Duration
+}
+
+// takes is the time of a visit.
+const takes = 100 * ms
+
+func (call call) String() string { return fmt.Sprint(call.url, " at ", call.begin) }
+
+func (c *checker) merged(merge func(func(string) web.Page) func(string) web.Page, calls []call) {
+	got, returned := make([]web.Page, len(calls)), make([]time.Duration, len(calls))
 	var mu sync.Mutex
 	visits := map[string][]time.Duration{}
-	c.script("A visit takes 100ms. Each second, five callers ask for /a and one for /b.", func(context.Context) {
+	c.script(fmt.Sprintf("A visit takes %v. Callers ask for %v.", takes, calls), func(context.Context) {
 		began := time.Now()
 		visit := merge(func(url string) web.Page {
 			mu.Lock()
@@ -144,8 +163,8 @@ func Merged(t *testing.T, merge func(func(string) web.Page) func(string) web.Pag
 		for i := range calls {
 			callers.Go(func() {
 				time.Sleep(calls[i].begin)
-				calls[i].got = visit(calls[i].url)
-				calls[i].returned = time.Since(began)
+				got[i] = visit(calls[i].url)
+				returned[i] = time.Since(began)
 			})
 		}
 		callers.Wait()
@@ -155,12 +174,14 @@ func Merged(t *testing.T, merge func(func(string) web.Page) func(string) web.Pag
 		c.expect(a[i]-a[i-1] >= takes, "/a was visited at %v, and again at %v while that visit was out.\n"+
 			"Is a visit noted before it starts, and in one step with the check for one?", a[i-1], a[i])
 	}
-	for _, call := range calls {
-		c.expect(call.returned > call.begin || call.begin < time.Second, "The call for %s at %v got an old page.\nIs a visit forgotten once it is over?", call.url, call.begin)
-		c.expect(call.returned == call.answer, "The call for %s at %v returned at %v, and should at %v.\n"+
-			"Does a caller wait for the visit to its own URL, and for nothing else?", call.url, call.begin, call.returned, call.answer)
-		c.expect(call.got.URL == call.url && call.got.Title == call.answer.String(), "The call for %s at %v did not get the page that its visit returned.\n"+
-			"Is the page stored before the waiters wake, where each of them can read it?", call.url, call.begin)
+	for i, call := range calls {
+		// It may be answered by a visit that was out when it began, or that it began itself.
+		answers := slices.DeleteFunc(slices.Clone(visits[call.url]), func(at time.Duration) bool { return at > call.begin || at+takes < call.begin })
+		c.expect(len(answers) > 0 || returned[i] > call.begin, "The call for %v got an old page.\nIs a visit forgotten once it is over?", call)
+		c.expect(slices.Contains(answers, returned[i]-takes), "The call for %v returned at %v.\n"+
+			"Does a caller wait for the visit to its own URL, and for nothing else?", call, returned[i])
+		c.expect(got[i].URL == call.url && got[i].Title == returned[i].String(), "The call for %v did not get the page that its visit returned.\n"+
+			"Is the page in place before the waiters are woken?", call)
 	}
 }
 
@@ -168,16 +189,20 @@ func Merged(t *testing.T, merge func(func(string) web.Page) func(string) web.Pag
 func Batched(t *testing.T, batch func(<-chan web.Page, int, time.Duration, func([]web.Page))) {
 	c := newChecker(t, batch)
 	const size, wait = 3, 100 * ms
-	for _, tc := range []struct {
+	type batching struct {
 		arrivals []time.Duration // in ms; the last closes the channel
-		want     string
-	}{
+		want     string          // where there is a choice, with | between
+	}
+	explore(c, []batching{
 		{[]time.Duration{10, 20, 30, 40, 50, 60, 70}, "[1 2 3] at 30ms, [4 5 6] at 60ms, "},
 		{[]time.Duration{10, 20, 30, 40, 50}, "[1 2 3] at 30ms, [4] at 50ms, "},
 		{[]time.Duration{30, 90, 550, 900}, "[1 2] at 130ms, [3] at 650ms, "},
 		{[]time.Duration{10, 20, 30, 80, 170, 190, 400}, "[1 2 3] at 30ms, [4 5] at 180ms, [6] at 290ms, "},
 		{[]time.Duration{250}, ""},
-	} {
+		{[]time.Duration{10, 110, 400}, "[1 2] at 110ms, |[1] at 110ms, [2] at 210ms, "},
+		{[]time.Duration{10, 110}, "[1] at 110ms, "},
+	}, func(tc batching) {
+		tc.arrivals = slices.Clone(tc.arrivals)
 		for i := range tc.arrivals {
 			tc.arrivals[i] *= ms
 		}
@@ -186,22 +211,27 @@ func Batched(t *testing.T, batch func(<-chan web.Page, int, time.Duration, func(
 		var kept, copies [][]web.Page
 		c.script(fmt.Sprintf("Size: %d. Wait: %v. Pages arrive at %v, and the channel closes at %v.", size, wait, tc.arrivals[:last], tc.arrivals[last]), func(context.Context) {
 			began, pages := time.Now(), make(chan web.Page, last)
-			for i, at := range tc.arrivals[:last] {
-				time.AfterFunc(at, func() { pages <- web.Page{Title: strconv.Itoa(i + 1)} })
-			}
-			time.AfterFunc(tc.arrivals[last], func() { close(pages) })
+			go func() {
+				defer close(pages)
+				for i, at := range tc.arrivals {
+					if time.Sleep(at - time.Since(began)); i < last {
+						pages <- web.Page{Title: strconv.Itoa(i + 1)}
+					}
+				}
+			}()
 			batch(pages, size, wait, func(pages []web.Page) {
 				got += fmt.Sprintf("%v at %v, ", titles(pages), time.Since(began))
 				kept, copies = append(kept, pages), append(copies, slices.Clone(pages))
 			})
 		})
 		list := func(s string) string { return cmp.Or(strings.TrimSuffix(s, ", "), "nothing") }
-		c.expect(got == tc.want, "  saved:  %s\n  wanted: %s\nA batch goes when it is full, when its first page has waited long enough, or at the end.\nWhich of those differs?", list(got), list(tc.want))
+		wanted := strings.Split(tc.want, "|")
+		c.expect(slices.Contains(wanted, got), "  saved:  %s\n  wanted: %s\nA batch goes when it is full, when its first page has waited long enough, or at the end.\nWhich of those differs?", list(got), list(wanted[0]))
 		for i := range kept {
 			c.expect(slices.Equal(titles(kept[i]), titles(copies[i])), "The batch %v turned into %v after it was saved.\n"+
 				"save may keep its slice. Does the next batch share that memory?", titles(copies[i]), titles(kept[i]))
 		}
-	}
+	})
 }
 
 func titles(pages []web.Page) (all []string) {

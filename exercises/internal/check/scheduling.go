@@ -22,24 +22,33 @@ func RateLimit(t *testing.T, crawlEvery func(context.Context, *lesson.Job, time.
 	every := func(interval time.Duration) lesson.Crawl {
 		return func(ctx context.Context, job *lesson.Job) { crawlEvery(ctx, job, interval) }
 	}
-	for _, s := range []*site.Site{lessontest.Star(12), ordinary(40), lessontest.Builtin("chain", 12)} {
-		for _, interval := range []time.Duration{10 * ms, 45 * ms} {
-			o := c.play(trial{Site: s}, every(interval), fmt.Sprintf("Interval: %v.", interval))
-			c.must(o.Complete())
-			known := slices.Sorted(maps.Values(found(o)))
-			for i, r := range o.Requests[1:] {
-				before := o.Requests[i]
-				c.expect(r.Start-before.Start > interval || near(r.Start-before.Start, interval),
-					"%s was requested at %v and %s at %v, only %v later.\nDoes each request wait for an interval since the one before it began, even after a lull?",
-					before.Path, before.Start, r.Path, r.Start, r.Start-before.Start)
-			}
-			var due time.Duration
-			for i, r := range o.Requests {
-				due = max(due, known[i])
-				c.expect(near(r.Start, due), "%s was requested at %v, though a request could have begun at %v.\nWhat was it waiting for?", r.Path, r.Start, due)
-				due = r.Start + interval
-			}
+	paced := func(s *site.Site, interval time.Duration) {
+		o := c.play(trial{Site: s}, every(interval), fmt.Sprintf("Interval: %v.", interval))
+		c.must(o.Complete())
+		known := slices.Sorted(maps.Values(found(o)))
+		for i, r := range o.Requests[1:] {
+			before := o.Requests[i]
+			c.expect(r.Start-before.Start > interval || near(r.Start-before.Start, interval),
+				"%s was requested at %v and %s at %v, only %v later.\nDoes each request wait for an interval since the one before it began, even after a lull?",
+				before.Path, before.Start, r.Path, r.Start, r.Start-before.Start)
 		}
+		var due time.Duration
+		for i, r := range o.Requests {
+			due = max(due, known[i])
+			c.expect(near(r.Start, due), "%s was requested at %v, though a request could have begun at %v.\nWhat was it waiting for?", r.Path, r.Start, due)
+			due = r.Start + interval
+		}
+	}
+	explore(c, []func(){
+		func() { paced(fan(), 10*ms) },
+		func() { paced(together([]int{1, 2}, []int{3}, []int{4}, nil, nil), 4*ms) },
+		func() {
+			c.must(c.play(trial{Site: fan(), Workers: 2, CancelAnytime: true}, every(10*ms)).CompleteOrStopped())
+		},
+	}, func(try func()) { try() })
+	for _, s := range []*site.Site{lessontest.Star(12), ordinary(40), lessontest.Builtin("chain", 12)} {
+		paced(s, 10*ms)
+		paced(s, 45*ms)
 	}
 	c.must(c.play(trial{Site: ordinary(40), Workers: 2}, every(ms)).WithinBound(lesson.Bounded))
 	c.cancels(every(time.Second))
@@ -48,19 +57,24 @@ func RateLimit(t *testing.T, crawlEvery func(context.Context, *lesson.Job, time.
 // PerHost checks visits that are bounded for each host, and in all.
 func PerHost(t *testing.T, visitAll func([]string, int, int, func(string))) {
 	c := newChecker(t, visitAll)
-	var list []string
-	for i, host := range "aaaaaaaaaabbbbbbccdcdcdabe" {
-		list = append(list, fmt.Sprintf("http://%c.example/%d", host, i))
+	type limits struct {
+		hosts            string // a letter for each URL
+		workers, perHost int
+		spread           time.Duration // how much longer each visit takes than the one before
 	}
-	for _, bound := range []struct{ workers, perHost int }{{5, 2}, {3, 1}, {10, 3}, {2, 4}} {
+	try := func(bound limits) {
+		var list []string
+		for i, host := range bound.hosts {
+			list = append(list, fmt.Sprintf("http://%c.example/%d", host, i))
+		}
 		var mu sync.Mutex
 		var visits []lessontest.Request
 		var done int
-		c.script(fmt.Sprintf("%d URLs on 5 hosts. Workers: %d. For each host: %d.", len(list), bound.workers, bound.perHost), func(context.Context) {
+		c.script(fmt.Sprintf("%d URLs on the hosts %s. Workers: %d. For each host: %d.", len(list), bound.hosts, bound.workers, bound.perHost), func(context.Context) {
 			began := time.Now()
 			visitAll(slices.Clone(list), bound.workers, bound.perHost, func(url string) {
 				start := time.Since(began)
-				time.Sleep(50*ms + time.Duration(slices.Index(list, url))*ms)
+				time.Sleep(50*ms + time.Duration(slices.Index(list, url))*bound.spread)
 				mu.Lock()
 				defer mu.Unlock()
 				visits = append(visits, lessontest.Request{Path: url, Start: start, End: time.Since(began)})
@@ -92,6 +106,11 @@ func PerHost(t *testing.T, visitAll func([]string, int, int, func(string))) {
 			}
 		}
 	}
+	explore(c, []limits{{"aab", 2, 1, 0}, {"aaabb", 3, 2, 0}, {"abca", 2, 1, ms}}, try)
+	const many = "aaaaaaaaaabbbbbbccdcdcdabe"
+	for _, bound := range []limits{{many, 5, 2, ms}, {many, 3, 1, ms}, {many, 10, 3, ms}, {many, 2, 4, ms}} {
+		try(bound)
+	}
 }
 
 // Priorities checks a crawler that takes the lowest rank first.
@@ -103,6 +122,7 @@ func Priorities(t *testing.T, crawlBy func(context.Context, *lesson.Job, func(st
 		return n * 37 % 41
 	}
 	crawl := func(ctx context.Context, job *lesson.Job) { crawlBy(ctx, job, rank) }
+	lessontest.Explore(t, crawl, lesson.Bounded)
 	for _, workers := range []int{1, 3, 10} {
 		o := c.play(trial{Site: s, Workers: workers}, crawl)
 		c.must(o.Complete())
@@ -124,6 +144,15 @@ func Priorities(t *testing.T, crawlBy func(context.Context, *lesson.Job, func(st
 // ResizingPool checks a crawler whose number of workers changes as it runs.
 func ResizingPool(t *testing.T, crawlResizing func(context.Context, *lesson.Job, <-chan int)) {
 	c := newChecker(t, crawlResizing)
+	explore(c, []trial{{Site: fan(), Workers: 2}, {Site: fan(), Workers: 3, CancelAnytime: true}, {Site: tree(7, 3), Workers: 3}}, func(tr trial) {
+		c.must(c.play(tr, func(ctx context.Context, job *lesson.Job) {
+			sizes := make(chan int, 2)
+			defer time.AfterFunc(10*ms, func() { sizes <- 1 }).Stop()
+			defer time.AfterFunc(20*ms, func() { sizes <- 2 }).Stop()
+			crawlResizing(ctx, job, sizes)
+		}, "Then 1 at 10ms, and 2 at 20ms.").CompleteOrStopped())
+	})
+
 	const step = 200 * ms
 	plan := []int{2, 30, 3, 1, 6} // the size during each step, and the last from then on
 	size := func(at time.Duration) int { return plan[min(int(at/step), len(plan)-1)] }

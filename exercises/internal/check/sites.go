@@ -22,30 +22,13 @@ func tree(pages, children int) *site.Site {
 	return site.Graph(fmt.Sprintf("%d pages, with up to %d links each", pages, children), graph)
 }
 
-// crowd returns a site of layers, in which each page links to the whole next
-// layer and all arrive in the same instant, so that goroutines collide.
-func crowd() *site.Site {
-	const width, layers = 8, 12
-	graph := make([][]int, 1+width*layers)
-	for n := range len(graph) - width {
-		for i := range width {
-			graph[n] = append(graph[n], 1+(n+width-1)/width*width+i)
-		}
-	}
-	return edited(site.Graph("pages that arrive together, with the same links", graph),
-		func(_ int, page *site.Page) { page.Latency = 50 * ms })
+// together returns a small site whose pages all take 10ms, so that goroutines collide.
+func together(links ...[]int) *site.Site {
+	return lessontest.Small("pages that arrive together", 10*ms, links)
 }
 
-// edited changes each page of s.
-func edited(s *site.Site, edit func(n int, page *site.Page)) *site.Site {
-	plain := s.Page
-	s.Page = func(n int) site.Page {
-		page := plain(n)
-		edit(n, &page)
-		return page
-	}
-	return s
-}
+// fan is the smallest site with three pages at once.
+func fan() *site.Site { return together([]int{1, 2, 3}, nil, nil, nil) }
 
 // stored gives s a slow store.
 func stored(s *site.Site, each time.Duration, atOnce int) *site.Site {

@@ -21,6 +21,11 @@ func Deadline(t *testing.T, crawlFor func(context.Context, *lesson.Job, time.Dur
 	play := func(tr trial, limit time.Duration) *outcome {
 		return c.play(tr, func(ctx context.Context, job *lesson.Job) { err = crawlFor(ctx, job, limit) }, fmt.Sprintf("Limit: %v.", limit))
 	}
+	explore(c, []time.Duration{time.Hour, 20 * ms, 25 * ms}, func(limit time.Duration) {
+		o := play(trial{Site: fan(), CancelAnytime: limit == time.Hour}, limit)
+		c.must(o.NoRepeats())
+		c.expect(err != nil || o.Complete() == nil, "crawlFor returned nil, though pages were left.\nWhich context knows why it ended?")
+	})
 	s := ordinary(30)
 	for _, limit := range []time.Duration{500 * ms, 10 * ms, s.Predict().Work.Truncate(ms) - ms} {
 		o := play(trial{Site: s}, limit)
@@ -48,6 +53,14 @@ func FirstMatch(t *testing.T, find func(context.Context, *lesson.Job, func(web.P
 			got, ok = find(ctx, job, func(page web.Page) bool { return slices.Contains(paths, path(page.URL)) })
 		}
 	}
+	lessontest.Explore(t, search(), lesson.Unbounded)
+	explore(c, []trial{{Site: fan(), SmallBuffers: true}, {Site: together([]int{1, 2, 3}, []int{4}, nil, nil, nil)}}, func(tr trial) {
+		o := c.play(tr, search("/p/1", "/p/2"), "/p/1 and /p/2 match.")
+		c.expect(o.Elapsed <= 20*ms, "A match arrived at 20ms, but find went on until %v.\nWhat tells the fetches that are out to give up?", o.Elapsed)
+		saved := slices.ContainsFunc(o.Saves, func(s lessontest.Save) bool { return s.Page.URL == got.URL })
+		c.expect(ok && got.Err == nil && saved && slices.Contains([]string{"/p/1", "/p/2"}, path(got.URL)),
+			"find returned %q and %v.\nIs that a match, and was it saved?", path(got.URL), ok)
+	})
 	whole := c.play(trial{Site: ordinary(100)}, search(), "No page matches.")
 	c.must(whole.Complete())
 	c.must(whole.OnTime(lesson.Unbounded))
@@ -66,7 +79,6 @@ func FirstMatch(t *testing.T, find func(context.Context, *lesson.Job, func(web.P
 		c.savedBy(o, at)
 	}
 	c.cancels(search())
-	c.modest(search())
 }
 
 // FirstError checks a batch of visits that ends with its first failure.
@@ -76,6 +88,24 @@ func FirstError(t *testing.T, visitAll func(context.Context, *lesson.Job, []stri
 	crawl := func(s *site.Site) lesson.Crawl {
 		return func(ctx context.Context, job *lesson.Job) { err = visitAll(ctx, job, urls(s)) }
 	}
+	broken := lessontest.Edited(fan(), func(n int, page *site.Page) {
+		if n == 1 || n == 2 {
+			page.Fault = site.Missing
+		}
+	})
+	broken.Name += ", two of them broken"
+	explore(c, []trial{{Site: fan(), Workers: 2}, {Site: broken, Workers: 3}, {Site: fan(), Workers: 2, CancelAnytime: true}}, func(tr trial) {
+		o := c.play(tr, crawl(tr.Site))
+		c.must(o.WithinBound(lesson.Bounded))
+		if tr.Site == broken {
+			c.expect(slices.ContainsFunc(o.Saves, func(s lessontest.Save) bool { return s.Page.Err != nil && errors.Is(err, s.Page.Err) }),
+				"visitAll returned %v, which is not, and does not wrap, a saved page's error.\nCan a fetch that was cut off take the first error's place?", err)
+			return
+		}
+		c.must(o.CompleteOrStopped())
+		c.expect(err != nil || o.Complete() == nil, "visitAll returned nil, though it had not visited every page.\nWould its caller notice?")
+	})
+
 	s := lessontest.Star(59)
 	s.Name = "60 pages"
 	for _, workers := range []int{10, 3} {
@@ -90,7 +120,7 @@ func FirstError(t *testing.T, visitAll func(context.Context, *lesson.Job, []stri
 	c.expect(err != nil, "visitAll returned nil, though it had not visited every page.\nWould its caller notice?")
 
 	for _, bad := range []int{5, 25, 59} {
-		s := edited(lessontest.Star(59), func(n int, page *site.Page) {
+		s := lessontest.Edited(lessontest.Star(59), func(n int, page *site.Page) {
 			switch n {
 			case bad:
 				page.Fault, page.Latency = site.Missing, 15*ms
@@ -130,6 +160,12 @@ func Drain(t *testing.T, crawlUntil func(context.Context, *lesson.Job, <-chan st
 			crawlUntil(ctx, job, shutdown, grace)
 		}
 	}
+	lessontest.Explore(t, until(24*time.Hour, time.Second), lesson.Bounded)
+	explore(c, []time.Duration{10 * ms, 15 * ms, 20 * ms}, func(at time.Duration) {
+		o := c.play(trial{Site: fan(), Workers: 2}, until(at, 10*ms), fmt.Sprintf("Shutdown at %v, with 10ms of grace.", at))
+		c.savedBy(o, at+10*ms-1)
+	})
+
 	const at = 200 * ms
 	for _, s := range []*site.Site{ordinary(100), stored(ordinary(100), 30*ms, 2)} {
 		for _, grace := range []time.Duration{time.Second, 25 * ms} {

@@ -1,0 +1,11 @@
+//go:build ignore
+
+package main
+
+import (
+	"testing"
+
+	exerciseCheck "example.com/spiderlab/exercises/internal/check"
+)
+
+func TestExercise(t *testing.T) { exerciseCheck.Hedged(t, hedge) }
