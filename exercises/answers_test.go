@@ -49,14 +49,16 @@ const (
 	lockedSet = "mu.Lock()\n\t\tdefer mu.Unlock()\n"
 )
 
-// otherAnswers are what students write in place of the solution: wrong answers
-// with what they must be told, and right ones with no reason.
-var otherAnswers = []struct {
+// An otherAnswer is what students write in place of the solution: a wrong answer
+// with what they must be told, or a right one with no reason.
+type otherAnswer struct {
 	exercise, name string
 	base           func(*exercise) string
 	edits          []string
 	reason         string
-}{
+}
+
+var otherAnswers = []otherAnswer{
 	{"01", "only between fetches", solution, pairs("Visit(ctx", "Visit(context.Background()"), wentOn},
 	{"01", "spins", solution, pairs("backlog = backlog[1:]", "for len(backlog) > 0 {}"), `spins.*main.go:\d+: goroutine 1 is going round`},
 	{"01", "index out of range", solution, pairs("backlog[0]", "backlog[1]"), `crashed: runtime error: index out of range.*main.go:\d+`},

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,35 +12,6 @@ import (
 	"strconv"
 	"time"
 )
-
-func (c *course) list(ctx context.Context, asJSON bool) error {
-	type row struct {
-		Name   string `json:"name"`
-		Passed bool   `json:"passed"`
-		State  state  `json:"state"`
-	}
-	var rows []row
-	done := 0
-	for _, e := range exercises {
-		s, err := c.state(ctx, e)
-		if err != nil {
-			return err
-		}
-		rows = append(rows, row{e.name, s == passed, s})
-		if s == passed {
-			done++
-		}
-		if !asJSON {
-			c.printf("%-12s %-20s %-5s %s\n", s, e.name, e.kind, e.about)
-		}
-	}
-	if asJSON {
-		return json.NewEncoder(c.out).Encode(rows)
-	}
-	c.printf("\n%d of %d passed.\n", done, len(rows))
-	_, err := c.announceNext(ctx, nil)
-	return err
-}
 
 // next returns an exercise that is still to pass here, or nil: the first that
 // follows after, if that is not nil, or else the first of all.
@@ -59,7 +29,7 @@ func (c *course) announceNext(ctx context.Context, after *exercise) (*exercise, 
 	e, err := c.next(ctx, after)
 	if e != nil && err == nil {
 		c.printf("Next: exercises/%s/main.go, which goes with chapter %s.\n", e.name, e.chapter)
-		c.printf("Edit it, and then: go run ./exercises check %s\n", e.name[:2])
+		c.printf("Edit it, and then: go run ./exercises check %s\n", e.id())
 	}
 	return e, err
 }
@@ -67,7 +37,7 @@ func (c *course) announceNext(ctx context.Context, after *exercise) (*exercise, 
 // choose returns the named exercise, or with no name the next.
 func (c *course) choose(ctx context.Context, name string) (*exercise, error) {
 	if name != "" {
-		return find(name)
+		return find(exercises, name)
 	}
 	e, err := c.next(ctx, nil)
 	if e == nil && err == nil {
@@ -119,7 +89,7 @@ func (c *course) report(ctx context.Context, t target) error {
 		c.printf("\n%s", v.message)
 	}
 	if v.state == failed && t.exercise != nil {
-		c.printf("\nFor a hint: go run ./exercises hint %s\n", t.name[:2])
+		c.printf("\nFor a hint: go run ./exercises hint %s\n", t.id())
 	}
 	if v.state != passed {
 		return errNotPassed
@@ -169,7 +139,7 @@ func (c *course) hint(ctx context.Context, name string) error {
 	if given < len(e.hints) {
 		c.printf("Ask again for the next.\n")
 	} else {
-		c.printf("That is all. For the solution: go run ./exercises solution %s\n", e.name[:2])
+		c.printf("That is all. For the solution: go run ./exercises solution %s\n", e.id())
 	}
 	return nil
 }
@@ -181,7 +151,7 @@ func (c *course) hintKey(e *exercise) string {
 }
 
 func (c *course) solution(_ context.Context, name string) error {
-	e, err := find(name)
+	e, err := find(exercises, name)
 	if err == nil {
 		c.printf("%s\n%s", e.solution(), e.commentary())
 	}
@@ -189,7 +159,7 @@ func (c *course) solution(_ context.Context, name string) error {
 }
 
 func (c *course) reset(_ context.Context, name string) error {
-	e, err := find(name)
+	e, err := find(exercises, name)
 	if err = cmp.Or(err, c.open()); err != nil {
 		return err
 	}
@@ -218,10 +188,12 @@ func (e *exercise) writeStarter(folder string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(folder, testName), []byte(e.test()), 0o666); err != nil {
-		return err
+	for name, text := range e.folderWith(e.starter()) {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666); err != nil {
+			return err
+		}
 	}
-	return os.WriteFile(filepath.Join(folder, "main.go"), []byte(e.starter()), 0o666)
+	return nil
 }
 
 // keep writes text to a new file beside the named one, and returns its name.

@@ -118,7 +118,7 @@ func (c *course) verdictKey(ctx context.Context, e *exercise, source string) (st
 		}
 		c.tools = digest(parts...)
 	}
-	return digest(c.tools, e.check, e.subject, source), nil
+	return digest(c.tools, fmt.Sprint(e.folderWith(source), e.wrong)), nil
 }
 
 // fingerprint returns a digest of the Go source at or below a path.

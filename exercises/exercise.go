@@ -1,66 +1,84 @@
 package main
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// Each exercise has a file in answers: some paragraphs of "key: value", a line
-// of ---, and then its main.go, in which lines that begin with - are only the
-// starter's and with + only the solution's.
-//
 //go:embed answers
-var files embed.FS
+var answers embed.FS
+
+// exercises holds the course's own, in the order of its chapters.
+var exercises = func() []*exercise {
+	folder, _ := fs.Sub(answers, "answers") // the name is sound
+	all, err := readExercises(folder)
+	if err != nil {
+		panic(err)
+	}
+	return all
+}()
+
+// chapters holds the lessons and the topics, in the order of reading.
+var chapters = []string{"01", "02", "1_memory", "03", "04", "2_locks", "05", "06",
+	"3_channels", "4_servers", "5_testing", "6_debugging", "07", "08", "09", homework}
+
+// homework stands in for the chapter of an exercise that names none.
+const homework = "homework"
 
 // An exercise is a main.go to work on, and all that the runner knows about it.
 type exercise struct {
 	name, chapter, kind, about string
 
-	check, subject string // the function of package check, and the student's that it is given
+	check, subject string // the function of package check, if any, and the student's that it is given
 	hints          []string
 	why            string
-	diff           string
+	diff           string            // main.go: lines that begin with - are only the starter's, with + the solution's
+	supplied       map[string]string // the files beside it, by name
+	wrong          []wrongProgram    // those that the student's test must catch
 }
 
-// exercises holds them all, in the order of the course.
-var exercises = func() (all []*exercise) {
-	names, _ := fs.Glob(files, "answers/*.txt") // the pattern is sound
-	for _, name := range names {
-		e := &exercise{name: strings.TrimSuffix(path.Base(name), ".txt")}
-		var head string
-		head, e.diff, _ = strings.Cut(embedded(name), "\n---\n")
-		for paragraph := range strings.SplitSeq(head, "\n\n") {
-			switch key, value, _ := strings.Cut(paragraph, ": "); key {
-			case "about":
-				e.about = value
-			case "chapter":
-				e.chapter = value
-			case "kind":
-				e.kind = value
-			case "check":
-				e.check, e.subject, _ = strings.Cut(value, " ")
-			case "hint":
-				e.hints = append(e.hints, value)
-			case "why":
-				e.why = value
-			}
-		}
-		all = append(all, e)
+// id returns the shortest name for e: its number, if it has one.
+func (e *exercise) id() string {
+	if number, _, _ := strings.Cut(e.name, "_"); strings.Trim(number, "0123456789") == "" {
+		return number
 	}
-	return all
-}()
+	return e.name
+}
 
-const testName = "check_test.go"
+func (e *exercise) starter() string  { return side(e.diff, "-", "+") }
+func (e *exercise) solution() string { return side(e.diff, "+", "-") }
 
-// test returns the exercise's test file, which lets the explorer run its check.
-func (e *exercise) test() string {
-	return fmt.Sprintf(`//go:build ignore
+func side(diff, keep, drop string) string {
+	var code strings.Builder
+	for line := range strings.Lines(diff) {
+		if !strings.HasPrefix(line, drop) {
+			code.WriteString(strings.TrimPrefix(line, keep))
+		}
+	}
+	return code.String()
+}
 
-package main
+const (
+	testName  = "check_test.go"
+	ignoreTag = "//go:build ignore\n\n"
+)
+
+var testPattern = regexp.MustCompile(`(?m)^func (Test\w*)\(\w+ \*testing\.T\)`)
+
+// folderWith returns the files of e's folder, with source as its main.go.
+func (e *exercise) folderWith(source string) map[string]string {
+	files := map[string]string{"main.go": cmp.Or(source, "\n")}
+	maps.Copy(files, e.supplied)
+	switch {
+	case e.check != "":
+		files[testName] = ignoreTag + fmt.Sprintf(`package main
 
 import (
 	"testing"
@@ -70,44 +88,37 @@ import (
 
 func TestExercise(t *testing.T) { exerciseCheck.%s(t, %s) }
 `, e.check, e.subject)
-}
-
-func embedded(name string) string {
-	text, err := files.ReadFile(name)
-	if err != nil {
-		panic(err) // it is embedded
+	case e.kind == "test":
+		test := "package main\n\nimport \"testing\"\n\n// TestExercise runs the tests in main.go.\nfunc TestExercise(t *testing.T) {\n"
+		for _, match := range testPattern.FindAllStringSubmatch(source, -1) {
+			test += fmt.Sprintf("\tt.Run(%q, %[1]s)\n", match[1])
+		}
+		files[testName] = ignoreTag + test + "}\n"
 	}
-	return unix(text)
+	return files
 }
 
 // unix returns text with the line ends that the course was written with.
-func unix(text []byte) string { return strings.ReplaceAll(string(text), "\r\n", "\n") }
-
-func (e *exercise) starter() string  { return e.side("-", "+") }
-func (e *exercise) solution() string { return e.side("+", "-") }
-
-func (e *exercise) side(keep, drop string) string {
-	var code strings.Builder
-	for line := range strings.Lines(e.diff) {
-		if !strings.HasPrefix(line, drop) {
-			code.WriteString(strings.TrimPrefix(line, keep))
-		}
-	}
-	return code.String()
+func unix(text []byte) string {
+	return strings.ReplaceAll(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n", "\n")
 }
 
 // find returns the exercise with a given number, name, or path to its folder or file.
-func find(typed string) (*exercise, error) {
+func find(among []*exercise, typed string) (*exercise, error) {
 	name := strings.ReplaceAll(strings.ToLower(typed), `\`, "/")
 	name = path.Base(strings.TrimSuffix(name, "main.go"))
 	name = strings.ReplaceAll(name, "-", "_")
-	for _, e := range exercises {
-		number, words, _ := strings.Cut(e.name, "_")
-		if slices.Contains([]string{e.name, strings.TrimPrefix(e.name, "0"), words, number, strings.TrimPrefix(number, "0")}, name) {
+	for _, e := range among {
+		if slices.Contains(e.names(), name) {
 			return e, nil
 		}
 	}
-	return nil, usageError{fmt.Errorf("there is no exercise %q: give a number from 1 to %d, or a name from the list", typed, len(exercises))}
+	return nil, usageError{fmt.Errorf("there is no exercise %q: give a number or a name from the list", typed)}
+}
+
+// names returns all that e may be called.
+func (e *exercise) names() []string {
+	return []string{e.name, strings.TrimPrefix(e.name, "0"), strings.TrimPrefix(e.name, e.id()+"_"), e.id(), strings.TrimPrefix(e.id(), "0")}
 }
 
 // commentary says what the solution changes and why, as a comment to follow it.

@@ -30,7 +30,7 @@ func TestJourney(t *testing.T) {
 
 	t.Run("the list follows the file", func(t *testing.T) {
 		write(t, c.file(first), first.solution())
-		expect(t, "", nil, `^passed +01_.*1 of 24 passed.\nNext: exercises/02_`)
+		expect(t, "", nil, `^chapter 01 +passed: 01 .*1 of \d+ passed.\nNext: exercises/02_`)
 		write(t, c.file(first), first.starter()+"\n")
 		expect(t, "-json", nil, `^\[{"name":"01_cancel_ignored","passed":false,"state":"not yet"}`)
 	})
@@ -46,7 +46,7 @@ func TestJourney(t *testing.T) {
 		write(t, c.file(first), first.solution())
 		t.Setenv("TMPDIR", filepath.Join(c.root, "nowhere")) // so that a build fails
 		t.Setenv("GOTMPDIR", c.root)
-		expect(t, "", nil, `^passed`)
+		expect(t, "", nil, `^chapter 01 +passed`)
 		write(t, filepath.Join(c.root, "exercises/internal/check/more.go"), "package check\n")
 		_, err := say(t, c.root, "")
 		assert.ErrorIs(t, err, os.ErrNotExist)

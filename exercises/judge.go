@@ -1,10 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -50,7 +50,7 @@ func (c *course) judge(ctx context.Context, t target) (verdict, error) {
 	return v, err
 }
 
-// files returns what an exercise is built from: source and its test, and
+// files returns what an exercise is built from: source and what comes with it, and
 // nothing else that lies in its folder.
 func (t target) files(source string) map[string]string {
 	files := map[string]string{}
@@ -60,12 +60,22 @@ func (t target) files(source string) map[string]string {
 			files[entry.Name()] = ""
 		}
 	}
-	files["main.go"], files[testName] = cmp.Or(source, "\n"), t.test()
+	maps.Copy(files, t.folderWith(source))
 	return files
 }
 
-// attempt builds and judges t, with files in place of its folder's.
+// attempt judges t, with files in place of its folder's.
 func (c *course) attempt(ctx context.Context, t target, files map[string]string) (verdict, error) {
+	v, err := c.run(ctx, t, files)
+	if err != nil || v.state != passed || t.exercise == nil || t.wrong == nil {
+		return v, err
+	}
+	caught, err := c.catches(ctx, t, files)
+	return verdict{caught.state, paragraphs("On the right program: "+v.message, caught.message)}, err
+}
+
+// run builds files and explores their tests.
+func (c *course) run(ctx context.Context, t target, files map[string]string) (verdict, error) {
 	p, err := program.Load(ctx, t.folder, files, "")
 	if output, ok := errors.AsType[rewrite.BuildError](err); ok {
 		return compileVerdict(t, files, string(output))
@@ -156,6 +166,9 @@ func compileVerdict(t target, files map[string]string, output string) (verdict, 
 	}
 	if t.exercise == nil || !strings.Contains(output, testName) {
 		return verdict{}, errors.New(output)
+	}
+	if t.subject == "" {
+		return verdict{failed, "It does not compile with its check. Keep the starter's names and types.\n" + explain.Complaints(t.folder, files, output)}, nil
 	}
 	signature := regexp.MustCompile(`(?m)^func ` + t.subject + `\(.*?(?: \{$| \{ )`).FindString(t.starter())
 	return verdict{failed, "The check calls this function, so keep its name and its types:\n      " + strings.TrimRight(signature, " {") + "\n"}, nil

@@ -16,7 +16,7 @@ import (
 
 const about = `go run ./exercises [command] [NAME]
 
-  list      show each exercise and its state; the same as no command
+  list      show how far you are; list CHAPTER and list all say more
   check     check one, and say what went wrong
   watch     check it whenever you save, and move on when it passes
   hint      give one more hint
@@ -61,7 +61,7 @@ func run(ctx context.Context, c *course, args []string, asJSON bool) error {
 		name = args[1]
 	}
 	do, known := map[string]func(context.Context, string) error{
-		"list":     func(ctx context.Context, _ string) error { return c.list(ctx, asJSON) },
+		"list":     func(ctx context.Context, chapter string) error { return c.list(ctx, chapter, asJSON) },
 		"check":    c.check,
 		"watch":    c.watch,
 		"hint":     c.hint,
@@ -73,7 +73,7 @@ func run(ctx context.Context, c *course, args []string, asJSON bool) error {
 		return usageError{fmt.Errorf("say what to do with it, as in: check %s", command)}
 	case !known:
 		return usageError{fmt.Errorf("there is no command %q: choose from list, check, watch, hint, solution and reset", command)}
-	case len(args) > 2, command == "list" && name != "":
+	case len(args) > 2:
 		return usageError{fmt.Errorf("too many names for %s", command)}
 	case asJSON && command != "list":
 		return usageError{errors.New("-json goes only with the list")}
@@ -84,6 +84,6 @@ func run(ctx context.Context, c *course, args []string, asJSON bool) error {
 }
 
 func isExercise(name string) bool {
-	_, err := find(name)
+	_, err := find(exercises, name)
 	return err == nil
 }

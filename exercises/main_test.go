@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,21 +44,18 @@ func starters(t *testing.T) *course {
 }
 
 func TestEachExerciseIsWhole(t *testing.T) {
-	kinds := map[string]int{}
 	for _, e := range exercises {
-		kinds[e.kind]++
 		assert.GreaterOrEqual(t, len(e.hints), 2, e.name)
 		assert.NotEmpty(t, e.why, e.name)
-		assert.Contains(t, e.starter(), "\nfunc "+e.subject+"(", e.name)
+		assert.NotEqual(t, homework, e.chapter, e.name)
 		assert.Contains(t, strings.ToLower(e.starter()), "// "+e.kind+": ", e.name)
 		assert.NotContains(t, e.solution(), "TODO", e.name)
 	}
-	assert.Equal(t, map[string]int{"mend": 12, "build": 12}, kinds)
 }
 
 func TestFind(t *testing.T) {
 	for _, typed := range []string{"3", "03", "no_wait", "No-Wait", "03_no_wait", "./exercises/03_no_wait/", `exercises\03_no_wait\main.go`} {
-		e, err := find(typed)
+		e, err := find(exercises, typed)
 		require.NoError(t, err, typed)
 		assert.Equal(t, "03_no_wait", e.name, typed)
 	}
@@ -66,7 +64,7 @@ func TestFind(t *testing.T) {
 func TestWrongUsage(t *testing.T) {
 	root := starters(t).root
 	for line, want := range map[string]string{
-		"chek": "no command", "hint 25": "no exercise", "check 10_mine": "no exercise", "reset": "needs an exercise",
+		"chek": "no command", "hint 99": "no exercise", "check 10_mine": "no exercise", "reset": "needs an exercise",
 		"solution": "needs an exercise", "check 1 2": "too many", "check -json": "only with the list",
 	} {
 		_, err := say(t, root, line)
@@ -80,7 +78,8 @@ func TestAFreshListBuildsNothing(t *testing.T) {
 	write(t, c.file(exercises[0]), strings.ReplaceAll(exercises[0].starter(), "\n", "\r\n"))
 	out, err := say(t, c.root, "")
 	require.NoError(t, err)
-	assert.Contains(t, out, "0 of 24 passed.\nNext: exercises/01_cancel_ignored/main.go")
+	assert.Contains(t, out, fmt.Sprintf("0 of %d passed.\nNext: exercises/01_cancel_ignored/main.go", len(exercises)))
+	assert.Less(t, strings.Count(out, "\n"), 23, "it must fit a screen, with the command and the next prompt")
 
 	out, err = say(t, c.root, "-json")
 	require.NoError(t, err)

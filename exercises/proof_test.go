@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"go/format"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -49,7 +50,7 @@ func expectVerdict(t *testing.T, c *course, on target, files map[string]string, 
 
 func TestProof(t *testing.T) {
 	for _, e := range exercises {
-		reason := reasons[e.name[:2]]
+		reason := reasons[e.id()]
 		require.NotEmpty(t, reason, e.name)
 		t.Run(e.name+"/starter", func(t *testing.T) { prove(t, e, e.starter(), reason) })
 		t.Run(e.name+"/solution", func(t *testing.T) { prove(t, e, e.solution(), "") })
@@ -58,7 +59,7 @@ func TestProof(t *testing.T) {
 
 func TestOtherAnswers(t *testing.T) {
 	for _, other := range otherAnswers {
-		e, err := find(other.exercise)
+		e, err := find(exercises, other.exercise)
 		require.NoError(t, err)
 		t.Run(e.name+"/"+other.name, func(t *testing.T) { prove(t, e, edit(t, other.base(e), other.edits...), other.reason) })
 	}
@@ -79,8 +80,9 @@ func TestFoldersHoldTheStarters(t *testing.T) {
 		if *update {
 			require.NoError(t, e.writeStarter(e.name))
 		}
-		assert.Equal(t, e.starter(), read(t, filepath.Join(e.name, "main.go")), "-update writes it from answers/%s.txt", e.name)
-		assert.Equal(t, e.test(), read(t, filepath.Join(e.name, testName)), "-update writes it")
+		for name, text := range e.folderWith(e.starter()) {
+			assert.Equal(t, text, read(t, filepath.Join(e.name, name)), "-update writes it from answers/%s.txt", e.name)
+		}
 	}
 }
 
@@ -103,10 +105,17 @@ func TestTidy(t *testing.T) {
 	root := copyCourse(t)
 	for _, e := range exercises {
 		for side, source := range map[string]string{"starters": e.starter(), "solutions": e.solution()} {
-			formatted, err := format.Source([]byte(source))
-			require.NoError(t, err, e.name)
-			assert.Equal(t, string(formatted), source, "gofmt: %s of %s", e.name, side)
-			write(t, filepath.Join(root, side, e.name, "main.go"), edit(t, source, "//go:build ignore\n\n", ""))
+			files := map[string]string{"main.go": source}
+			maps.Copy(files, e.supplied)
+			for name, text := range files {
+				formatted, err := format.Source([]byte(text))
+				require.NoError(t, err, e.name)
+				assert.Equal(t, string(formatted), text, "gofmt: %s/%s of %s", e.name, name, side)
+				if name == "main.go" && e.kind == "test" {
+					name = "main_test.go"
+				}
+				write(t, filepath.Join(root, side, e.name, name), edit(t, text, ignoreTag, ""))
+			}
 		}
 	}
 	command(t, root, "go", "vet", "./starters/...", "./solutions/...")
@@ -123,7 +132,7 @@ func TestTidy(t *testing.T) {
 func copyCourse(t *testing.T) string {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
-	for _, dir := range []string{"exercises", "explore", "fakeserver", "internal", "kit", "05_task_and_data_queue"} {
+	for _, dir := range []string{"exercises", "explore", "fakeserver", "internal", "kit", "05_task_and_data_queue", "07_futures", "08_engine", "09_distributed"} {
 		require.NoError(t, os.CopyFS(filepath.Join(root, dir), os.DirFS(filepath.Join("..", dir))))
 	}
 	for _, file := range []string{"go.mod", "go.sum", ".golangci.yml"} {
