@@ -5,6 +5,9 @@ package main
 import (
 	"fmt"
 	"io/fs"
+	"maps"
+	"math"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"os"
@@ -138,6 +141,55 @@ func loseTheLeader(t *testing.T, of string) {
 	require.Less(t, v.Stats().Pages, v.pages, "the crawl is over too soon")
 	servers[leaders[of]].kill(t)
 	v.check(t, 2*workers, first, second)
+}
+
+// The crawler keeps its power, gives up, and is run again. Now and then NATS
+// cannot put its cluster together again, and that must be an error.
+func TestCutTheClustersPower(t *testing.T) {
+	finished := 0
+	defer func() { assert.Positive(t, finished) }()
+	for seed := range uint64(3) {
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
+			dice := rand.New(rand.NewPCG(seed, 0))
+			servers, urls := startCluster(t)
+			store := func(name string) string { return filepath.Join(filepath.Dir(servers[name].Args[1]), "jetstream") }
+			v := listen(t, 600, 20*time.Millisecond)
+			args := []string{"-url", v.url, "-nats", urls, "-out", "-"}
+			p := startLesson(t, args...)
+			moments := map[string][]image{}
+			for _, pages := range []int{50, 100, 150, 200} {
+				v.await(t, pages)
+				for name := range servers {
+					moments[name] = append(moments[name], takeImage(store(name)))
+				}
+			}
+			for _, server := range servers {
+				server.kill(t)
+			}
+			time.Sleep(time.Second) // the power is out
+			for _, name := range slices.Sorted(maps.Keys(servers)) {
+				mixMoments(dice, moments[name]).restore(t, store(name))
+				start(t, self(t), "server", servers[name].Args[1])
+			}
+			p.expect(t, 1)
+			if p = startLesson(t, args...); p.Wait() != nil {
+				assert.Contains(t, p.expect(t, 1).stderr.String(), "gave up on the broker")
+				t.Log(&p.stderr)
+				return
+			}
+			v.check(t, math.MaxInt, p)
+			finished++
+		})
+	}
+}
+
+func TestResumeWhileAServerIsDown(t *testing.T) {
+	servers, urls := startCluster(t)
+	v := listen(t, 100, 0)
+	args := []string{"-url", v.url, "-nats", urls, "-out", "-"}
+	startLesson(t, append(args, "-max-pages", "30")...).expect(t, 0)
+	servers["a"].kill(t)
+	v.check(t, 0, startLesson(t, args...))
 }
 
 // startCluster starts three servers, and returns them by name.

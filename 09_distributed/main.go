@@ -60,7 +60,7 @@ func work(ctx context.Context, job *lesson.Job, tasks *queue.Queue) error {
 	if err != nil {
 		return err
 	}
-	page := job.Visit(ctx, task.URL)
+	page := task.Visit(ctx)
 	if ctx.Err() != nil {
 		return ctx.Err() // cut off: no Ack, so the task is not lost
 	}

@@ -223,7 +223,7 @@ func startPage(t *testing.T, firstRun int) {
 	assert.Equal(t, "only=b; gate=1; session=new", cookies["/b"])
 }
 
-func TestSiteThatIsDownSpoilsNothing(t *testing.T) {
+func TestSiteThatIsDownLosesNothing(t *testing.T) {
 	for name, where := range places(t) {
 		t.Run(name, func(t *testing.T) {
 			options = where

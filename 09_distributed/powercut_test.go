@@ -33,9 +33,9 @@ func takeImage(dir string) image {
 	return files
 }
 
-// restore writes the image to a new folder.
-func (files image) restore(t *testing.T) (dir string) {
-	dir = t.TempDir()
+// restore makes dir hold the image, and returns dir.
+func (files image) restore(t *testing.T, dir string) string {
+	require.NoError(t, os.RemoveAll(dir))
 	for name, data := range files {
 		path := filepath.Join(dir, name)
 		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
@@ -44,26 +44,30 @@ func (files image) restore(t *testing.T) (dir string) {
 	return dir
 }
 
-// cutPower returns what a disk might hold after a power cut: each of the
-// broker's files as it was at any of the moments, perhaps without its end or
-// with zeros there. Only the label was synced.
-func cutPower(dice *rand.Rand, moments []image) image {
-	last := moments[len(moments)-1]
-	disk := image{}
+// mixMoments returns a folder in which each file is as it was at any of the
+// moments, or missing if it is newer than that.
+func mixMoments(dice *rand.Rand, moments []image) image {
+	last, disk := moments[len(moments)-1], image{}
 	for _, name := range slices.Sorted(maps.Keys(last)) {
-		data, exists := moments[dice.IntN(len(moments))][name]
-		if !exists && dice.IntN(4) == 0 {
-			continue
-		} else if !exists {
-			data = last[name]
+		if data, exists := moments[dice.IntN(len(moments))][name]; exists {
+			disk[name] = data
+		} else if dice.IntN(4) > 0 {
+			disk[name] = last[name]
 		}
-		if dice.IntN(20) == 0 || filepath.Ext(name) == ".blk" && dice.IntN(2) == 0 {
-			kept := dice.IntN(len(data) + 1)
-			data = append(data[:kept:kept], make([]byte, dice.IntN(2)*(len(data)-kept))...)
-		}
-		disk[name] = data
 	}
-	disk["spiderlab.json"] = last["spiderlab.json"]
+	return disk
+}
+
+// cutPower returns what a disk might hold after a power cut: files from
+// different moments, some without their end or with zeros there.
+func cutPower(dice *rand.Rand, moments []image) image {
+	disk := mixMoments(dice, moments)
+	for _, name := range slices.Sorted(maps.Keys(disk)) {
+		if data := disk[name]; dice.IntN(20) == 0 || filepath.Ext(name) == ".blk" && dice.IntN(2) == 0 {
+			kept := dice.IntN(len(data) + 1)
+			disk[name] = append(data[:kept:kept], make([]byte, dice.IntN(2)*(len(data)-kept))...)
+		}
+	}
 	return disk
 }
 
@@ -93,7 +97,7 @@ func powerCuts(t *testing.T, seed uint64, cuts int) {
 	var disk image
 	for range cuts {
 		ctx, cancel := context.WithCancel(t.Context())
-		dir, w := disk.restore(t), newWitness(s)
+		dir, w := disk.restore(t, t.TempDir()), newWitness(s)
 		moments, left := []image{disk}, dice.IntN(s.Pages)
 		var mu sync.Mutex
 		w.before = func(*http.Request) {
@@ -114,9 +118,10 @@ func powerCuts(t *testing.T, seed uint64, cuts int) {
 			moments = append(moments, takeImage(dir))
 		}
 		disk = cutPower(dice, moments)
+		disk["spiderlab.json"] = moments[len(moments)-1]["spiderlab.json"] // the one file that is synced
 	}
 
-	dir := disk.restore(t)
+	dir := disk.restore(t, t.TempDir())
 	for _, finished := range []bool{false, true} {
 		w := newWitness(s)
 		r := runIn(t.Context(), t, dir, shared, w)

@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/spiderlab/09_distributed/queue"
 	"example.com/spiderlab/kit/lesson"
 	"example.com/spiderlab/kit/web"
 )
@@ -49,6 +50,28 @@ func TestAResumeTriesAgainWhatMayPass(t *testing.T) {
 			assert.Equal(t, map[string]int{"/": 1, "/busy": 3, "/gone": 1, "/behind": 1}, s.hits)
 		})
 	}
+}
+
+// Each run is a process with cookies of its own, and fetches one more URL.
+func TestACookieGateOpensAcrossProcesses(t *testing.T) {
+	options = queue.Options{Dir: t.TempDir()}
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/":
+			link(w, "/a")
+		case r.URL.Path == "/set":
+			w.Header().Set("Set-Cookie", "gate=1")
+			http.Redirect(w, r, "/a", http.StatusFound)
+		case r.URL.Path == "/a" && r.Header.Get("Cookie") == "":
+			http.Redirect(w, r, "/set", http.StatusFound)
+		case r.URL.Path == "/a":
+			link(w, "/behind")
+		}
+	})
+	for _, s.config.MaxPages = range []int{1, 2, 3, 4} {
+		together(t, 1, s.config)
+	}
+	assert.Equal(t, map[string]int{"/": 1, "/a": 2, "/set": 1, "/behind": 1}, s.hits)
 }
 
 // restartMidway stops the server while a process is at its 20th page, and starts
@@ -105,7 +128,7 @@ func TestAServerThatRestartsEmptyFailsTheCrawlerThatKnewIt(t *testing.T) {
 	})
 	close(firstEnded)
 	secondRun.Wait()
-	require.ErrorContains(t, first.err, "the broker has lost")
+	require.ErrorContains(t, first.err, "the broker has restarted")
 	require.NoError(t, second.err)
 	requireEveryPageOnce(t, s, second)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
@@ -36,7 +35,7 @@ func (q *Queue) readURLs() error {
 	for err == nil && q.urlsFound < state.Msgs {
 		var batch []message
 		err = q.retry(func(ctx context.Context) (err error) {
-			if batch, err = readBatch(ctx, q.urls, uint64(len(q.urlsRead))); err == nil && len(batch) == 0 {
+			if batch, _, err = readBatch(ctx, q.urls, uint64(len(q.urlsRead))); err == nil && len(batch) == 0 {
 				return fmt.Errorf("the stream %s is damaged: it counts %d URLs, and has %d", nameOf(q.urls), state.Msgs, q.urlsFound)
 			}
 			return err
@@ -44,7 +43,7 @@ func (q *Queue) readURLs() error {
 		for _, msg := range batch {
 			q.urlsFound++
 			q.skipTo(msg.seq)
-			q.urlsRead[msg.seq-1] = checkpoint{msg.seq, msg.header.Get(batchHeader), msg.seq - q.urlsFound}
+			q.urlsRead[msg.seq-1] = checkpoint{msg.seq, msg.batch, msg.seq - q.urlsFound}
 			q.advanceTo(q.urlsRead[msg.seq-1])
 			url := q.base + string(msg.data)
 			q.known.add(url)
@@ -70,7 +69,7 @@ func (q *Queue) readPages() (msgs []message, err error) {
 	for err == nil && q.pagesRead < state.LastSeq {
 		var batch []message
 		err = q.retry(func(ctx context.Context) (err error) {
-			batch, err = readBatch(ctx, q.pages, q.pagesRead)
+			batch, _, err = readBatch(ctx, q.pages, q.pagesRead)
 			return err
 		})
 		if len(batch) == 0 {
@@ -85,42 +84,45 @@ func (q *Queue) readPages() (msgs []message, err error) {
 type message struct {
 	seq     uint64
 	subject string
-	header  nats.Header
+	batch   string // a URL's; see batchHeader
 	data    []byte
 }
 
 // readBatch returns some of the messages that follow a sequence number, or none
-// if there are none. It has a consumer of its own, so a failure leaves nothing
-// to repair.
-func readBatch(ctx context.Context, stream jetstream.Stream, after uint64) (batch []message, err error) {
+// if there are none, and in a cluster the server whose copy it read. It has a
+// consumer of its own, so a failure leaves nothing to repair.
+func readBatch(ctx context.Context, stream jetstream.Stream, after uint64) (batch []message, server string, err error) {
 	reader, err := stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
 		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: after + 1,
 		AckPolicy: jetstream.AckNonePolicy, MemoryStorage: true, Replicas: 1,
 	})
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	defer stream.DeleteConsumer(ctx, reader.CachedInfo().Name) //nolint:errcheck // else the broker does, in 5s
+	if cluster := reader.CachedInfo().Cluster; cluster != nil {
+		server = cluster.Leader
+	}
 	msgs, err := reader.Messages(jetstream.PullMaxBytes(8 << 20))
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	defer msgs.Stop()
 	for i := range min(reader.CachedInfo().NumPending, 4096) {
 		msg, err := msgs.Next(jetstream.NextContext(ctx))
 		if err != nil && i == 0 {
-			return nil, err
+			return nil, "", err
 		} else if err != nil {
 			break
 		}
 		meta, err := msg.Metadata()
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		if meta.Sequence.Consumer != i+1 {
-			return nil, errors.New("a message was lost on the way")
+			return nil, "", errors.New("a message was lost on the way")
 		}
-		batch = append(batch, message{meta.Sequence.Stream, msg.Subject(), msg.Headers(), msg.Data()})
+		batch = append(batch, message{meta.Sequence.Stream, msg.Subject(), msg.Headers().Get(batchHeader), msg.Data()})
 	}
-	return batch, nil
+	return batch, server, nil
 }

@@ -34,7 +34,7 @@ func (q *Queue) consumer(stream jetstream.Stream, config jetstream.ConsumerConfi
 		if consumer, err = stream.Consumer(ctx, config.Durable); errors.Is(err, jetstream.ErrConsumerNotFound) {
 			consumer, err = stream.CreateConsumer(ctx, config)
 		}
-		if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.ErrorCode == jetstream.JSErrCodeConsumerCreate {
+		if hasCode(err, jetstream.JSErrCodeConsumerCreate) {
 			config.MemoryStorage = true // a power cut has damaged the consumer's file
 			consumer, err = stream.CreateConsumer(ctx, config)
 		}

@@ -43,11 +43,12 @@ type Queue struct {
 	workers     *leases       // of URLs
 	idle        chan struct{} // signals that this process holds no task
 
-	known  set // URLs that need no adding: a cache of the seen set
-	barred set // URLs that robots.txt keeps out of the queue
-	tasks  states
-	start  startPage
-	turns  turns
+	known      set // URLs that need no adding: a cache of the seen set
+	barred     set // URLs that robots.txt keeps out of the queue
+	redirected set // URLs that answered this process with a redirect, as they are stored
+	tasks      states
+	start      startPage
+	turns      turns
 
 	checkpoints
 	history
@@ -97,7 +98,7 @@ func (q *Queue) open() (err error) {
 
 func (q *Queue) connect() (err error) {
 	if q.options.Remote.URLs != "" {
-		q.conn, err = q.options.Remote.Connect()
+		q.conn, err = q.options.Remote.Connect(func() { q.allDown.Store(true) })
 	} else if q.server, err = broker.Start(nil, q.options.Dir, "the crawl of "+q.name); err == nil {
 		q.conn, err = q.server.Connect()
 	}

@@ -3,44 +3,82 @@ package queue
 import (
 	"context"
 	"errors"
+	"strconv"
+	"sync/atomic"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"example.com/spiderlab/internal/pause"
 )
 
 // resume saves the pages that the crawl has so far, and sees to it that every
 // other task is handed out. A new crawl is one that has nothing so far.
 func (q *Queue) resume() error {
-	if err := q.measure(); err != nil {
-		return err
-	}
-	if err := q.add(q.known.missing([]string{q.job.Start})); err != nil {
-		return err
-	}
 	pages, err := q.state(q.pages)
 	if err != nil {
 		return err
 	}
-	// Only a process that finds no other at work tries the failures again, and
-	// only those from before it asked: the others have them in their output.
-	retryUpTo, anyone := pages.LastSeq, q.subject("processes", "anyone")
-	if _, err := q.conn.Request(anyone, nil, attemptTimeout); err == nil {
-		retryUpTo = 0
-	}
-
-	if q.server != nil {
-		err = q.resumeAlone(retryUpTo)
-	} else {
-		err = q.resumeShared(retryUpTo)
-	}
+	first, resumed, err := q.announce()
 	if err != nil {
 		return err
 	}
-	if _, err := q.conn.Subscribe(anyone, func(msg *nats.Msg) { _ = msg.Respond(nil) }); err != nil {
+	defer resumed()
+
+	// Only the first process tries the failures again, and only those from before
+	// it asked: a process that is at work has them in its output.
+	var retryUpTo uint64
+	if first {
+		retryUpTo = pages.LastSeq
+	}
+	if first && q.urls.CachedInfo().State.LastSeq > 0 {
+		if err := q.mendReplicas(); err != nil {
+			return err
+		}
+	}
+	if err := q.measure(); err != nil {
 		return err
 	}
+	if err := q.add(nil, q.known.missing([]string{q.job.Start})); err != nil {
+		return err
+	}
+	if q.server == nil {
+		// Other processes may hold tasks, and keep them unless some were lost.
+		if q.workers, err = q.consume(q.urls, q.workersConfig(1)); err != nil {
+			return err
+		}
+		return q.requeue(retryUpTo)
+	}
+
+	// With the broker in this process no other holds a task, so there is no deadline to wait for.
+	if err := q.importRecords(retryUpTo); err != nil {
+		return err
+	}
+	if err := q.deleteWorkers(); err != nil {
+		return err
+	}
+	q.workers, err = q.consume(q.urls, q.workersConfig(q.firstUnsaved()))
+	return err
+}
+
+// announce reports whether this is the only process of the crawl. It waits for
+// any that is still resuming, as later ones wait until this one calls resumed.
+func (q *Queue) announce() (first bool, resumed func(), err error) {
+	subject := q.subject("processes", "resumed")
+	for {
+		answer, err := q.conn.Request(subject, nil, attemptTimeout)
+		if first = err != nil; first || string(answer.Data) == "true" {
+			break
+		}
+		if !pause.For(q.ctx, retryPause) {
+			return false, nil, q.ctx.Err()
+		}
+	}
+	var done atomic.Bool
+	done.Store(!first)
+	_, err = q.conn.Subscribe(subject, func(msg *nats.Msg) { _ = msg.Respond(strconv.AppendBool(nil, done.Load())) })
 	q.flush()
-	return nil
+	return first, func() { done.Store(true) }, err
 }
 
 // measure reads the URLs, and finds the gaps that power cuts left among them.
@@ -62,27 +100,6 @@ func (q *Queue) measure() error {
 	return nil
 }
 
-// resumeAlone is for a broker inside this process. No other can hold a task, so
-// there is no deadline to wait for, and the records alone say what is left to do.
-func (q *Queue) resumeAlone(retryUpTo uint64) (err error) {
-	if err := q.importRecords(retryUpTo); err != nil {
-		return err
-	}
-	if err := q.rewind(q.firstUnsaved()); err != nil {
-		return err
-	}
-	q.workers, err = q.consume(q.urls, q.workersConfig(1))
-	return err
-}
-
-// resumeShared leaves the tasks with their holders, unless some were lost.
-func (q *Queue) resumeShared(retryUpTo uint64) (err error) {
-	if q.workers, err = q.consume(q.urls, q.workersConfig(1)); err != nil {
-		return err
-	}
-	return q.requeue(retryUpTo)
-}
-
 // RequeueLost reports whether any of tasks 1 to n lacks a sound record. If so,
 // it has the broker hand those out again.
 func (q *Queue) RequeueLost(n uint64) (lost bool, err error) {
@@ -92,7 +109,8 @@ func (q *Queue) RequeueLost(n uint64) (lost bool, err error) {
 	return q.firstUnsaved() <= n, err
 }
 
-// requeue imports the new records, and rewinds if an acknowledged task has none.
+// requeue imports the new records, and starts the consumer over if an
+// acknowledged task has none.
 func (q *Queue) requeue(retryUpTo uint64) error {
 	acked, err := q.Acked() // first: the records of these tasks are then in the stream
 	if err != nil {
@@ -106,7 +124,13 @@ func (q *Queue) requeue(retryUpTo uint64) error {
 		return nil
 	}
 	q.pagesRead = 0 // if the pages stream lost its end, it uses those numbers again
-	return q.rewind(first)
+
+	// Have every task from that one on handed out. Take passes over those with a record.
+	if err := q.deleteWorkers(); err != nil {
+		return err
+	}
+	_, err = q.consumer(q.urls, q.workersConfig(first))
+	return err
 }
 
 // firstUnsaved returns the lowest number of a task, present or future, whose
@@ -119,26 +143,19 @@ func (q *Queue) firstUnsaved() uint64 {
 	return n
 }
 
-// rewind has the broker hand out every task from the nth on. Take passes over
-// those that have a record.
-func (q *Queue) rewind(n uint64) error {
-	config := q.workersConfig(n)
-	if err := q.retry(func(ctx context.Context) error {
-		if err := q.urls.DeleteConsumer(ctx, config.Durable); !errors.Is(err, jetstream.ErrConsumerNotFound) {
+func (q *Queue) deleteWorkers() error {
+	return q.retry(func(ctx context.Context) error {
+		if err := q.urls.DeleteConsumer(ctx, "workers"); !errors.Is(err, jetstream.ErrConsumerNotFound) {
 			return err
 		}
 		return nil
-	}); err != nil {
-		return err
-	}
-	_, err := q.consumer(q.urls, config)
-	return err
+	})
 }
 
 // workersConfig describes the consumer that hands out the tasks from the nth on.
 func (q *Queue) workersConfig(n uint64) jetstream.ConsumerConfig {
 	return jetstream.ConsumerConfig{
 		Durable: "workers", DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: n,
-		MemoryStorage: q.server != nil, // resumeAlone has no use for an earlier run's
+		MemoryStorage: q.server != nil, // a resume has no use for an earlier run's
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -35,7 +36,7 @@ func (q *Queue) retry(request func(context.Context) error) error {
 		case q.serverCtx().Err() != nil:
 			err = context.Cause(q.serverCtx())
 		case errors.Is(err, errLostData):
-		case isFull(err) && q.conn.ConnectedClusterName() == "": // a cluster turns to another server
+		case hasCode(err, noResources, storeFailed) && q.conn.ConnectedClusterName() == "": // a cluster turns to another server
 			err = fmt.Errorf("the broker's disk is full or failing: %w", err)
 		case isPermanent(err):
 			err = fmt.Errorf("the broker refused: %w", err)
@@ -89,16 +90,21 @@ func (q *Queue) flush() {
 	}
 }
 
-// isFull reports whether the broker had no room for a message.
-func isFull(err error) bool {
-	const noResources, storeFailed = 10023, 10077
+// JetStream's error codes, for which the client has no names.
+const (
+	noPeers     = 10005 // too few servers are up, as in a cluster that has only just started
+	noResources = 10023
+	storeFailed = 10077
+)
+
+// hasCode reports whether err is the broker's refusal, with one of the codes.
+func hasCode(err error, codes ...jetstream.ErrorCode) bool {
 	refusal, ok := errors.AsType[*jetstream.APIError](err)
-	return ok && (refusal.ErrorCode == noResources || refusal.ErrorCode == storeFailed)
+	return ok && slices.Contains(codes, refusal.ErrorCode)
 }
 
 // isPermanent reports whether asking again would be of no use.
 func isPermanent(err error) bool {
-	const noPeers = 10005 // as in a cluster that has only just started
 	refusal, ok := errors.AsType[*jetstream.APIError](err)
 	if !ok {
 		return errors.Is(err, nats.ErrMaxPayload) || errors.Is(err, nats.ErrConnectionClosed)
@@ -109,8 +115,8 @@ func isPermanent(err error) bool {
 	case http.StatusNotFound:
 		return false // during an election, a server may deny what exists
 	}
-	lostRace := refusal.ErrorCode == jetstream.JSErrCodeStreamNameInUse || refusal.ErrorCode == jetstream.JSErrCodeConsumerExists
-	return !lostRace && refusal.ErrorCode != noPeers
+	// "In use" and "exists" mean that another process has just created it.
+	return !hasCode(err, noPeers, jetstream.JSErrCodeStreamNameInUse, jetstream.JSErrCodeConsumerExists)
 }
 
 // explain finds the cause of a request's failure, which is mostly just silence.

@@ -36,7 +36,7 @@ func (q *Queue) stream(name string, retention jetstream.RetentionPolicy) (stream
 		Subjects:  []string{q.subject(name, ">")},
 		Retention: retention,
 		Replicas:  q.options.Replicas,
-		Metadata:  map[string]string{"format": strconv.Itoa(broker.Format), "crawl": q.name, "name": q.options.Name},
+		Metadata:  q.metadata(),
 
 		// A subject takes one message and refuses the next: "add if unseen", in one step.
 		MaxMsgsPerSubject:    1,
@@ -75,38 +75,42 @@ func (q *Queue) stream(name string, retention jetstream.RetentionPolicy) (stream
 
 func nameOf(stream jetstream.Stream) string { return stream.CachedInfo().Config.Name }
 
+func (q *Queue) metadata() map[string]string {
+	return map[string]string{"format": strconv.Itoa(broker.Format), "crawl": q.name, "name": q.options.Name}
+}
+
 // state asks how much a stream holds.
 func (q *Queue) state(stream jetstream.Stream) (state jetstream.StreamState, err error) {
-	err = q.retry(func(ctx context.Context) (err error) {
-		state, err = q.leaderState(ctx, stream)
+	err = q.retry(func(ctx context.Context) error {
+		info, err := q.leaderInfo(ctx, stream)
+		state = info.State
 		return err
 	})
 	return state, err
 }
 
-func (q *Queue) leaderState(ctx context.Context, stream jetstream.Stream) (jetstream.StreamState, error) {
+func (q *Queue) leaderInfo(ctx context.Context, stream jetstream.Stream) (info jetstream.StreamInfo, err error) {
 	fresh, err := q.js.Stream(ctx, nameOf(stream)) // stream.Info is not safe for concurrent use
 	if err != nil {
-		return jetstream.StreamState{}, err
+		return info, err
 	}
-	info := fresh.CachedInfo()
-	if info.Cluster != nil && info.Cluster.Leader == "" {
-		return jetstream.StreamState{}, errors.New("the stream has no leader") // a follower answered, and may be behind
-	}
-	if info.State.NumSubjects != info.State.Msgs { // it would refuse those messages for good
-		return jetstream.StreamState{}, fmt.Errorf("the stream %s is damaged: its index lists messages that it has lost "+
+	switch info = *fresh.CachedInfo(); {
+	case info.Cluster != nil && info.Cluster.Leader == "":
+		return info, fmt.Errorf("the stream %s has no leader", nameOf(stream)) // a follower answered, and may be behind
+	case info.State.NumSubjects != info.State.Msgs: // it would refuse the lost ones for good
+		return info, fmt.Errorf("the stream %s is damaged: its index lists messages that it has lost "+
 			"(stop the server, and delete the stream's index.db)", nameOf(stream))
 	}
-	return info.State, nil
+	return info, nil
 }
 
 // add stores each URL that the stream lacks, and moves the checkpoint past them all.
-func (q *Queue) add(urls []string) error {
+func (q *Queue) add(via, urls []string) error {
 	for batch := range slices.Chunk(urls, 64) {
 		var seq uint64
 		var id string
 		if err := q.retryWrite(func(ctx context.Context) (err error) {
-			seq, id, err = q.addBatch(ctx, batch)
+			seq, id, err = q.addBatch(ctx, via, batch)
 			return err
 		}); err != nil {
 			return err
@@ -119,9 +123,9 @@ func (q *Queue) add(urls []string) error {
 
 // addBatch makes one attempt. It returns the number and batch ID of a message
 // that none of urls comes after.
-func (q *Queue) addBatch(ctx context.Context, urls []string) (seq uint64, id string, err error) {
+func (q *Queue) addBatch(ctx context.Context, via, urls []string) (seq uint64, id string, err error) {
 	id = strconv.FormatUint(rand.Uint64(), 36)
-	header := nats.Header{batchHeader: {id}}
+	header := nats.Header{batchHeader: {id}, viaHeader: via}
 	msgs := make([]*nats.Msg, len(urls))
 	for i, url := range urls {
 		url = q.relative(url)

@@ -21,7 +21,8 @@ type Task struct {
 
 	q   *Queue
 	msg *nats.Msg
-	n   uint64 // its sequence number in the stream of URLs
+	n   uint64   // its sequence number in the stream of URLs
+	via []string // for its one link, if it is a redirect: see viaHeader
 }
 
 // Take waits for a task, until ctx ends.
@@ -98,7 +99,7 @@ func (t *Task) Add(ctx context.Context, links []string) error {
 		}
 	}
 	// A barred URL is no task, so that it does not count towards -max-pages.
-	return q.add(slices.DeleteFunc(q.known.missing(links), func(link string) bool {
+	return q.add(t.via, slices.DeleteFunc(q.known.missing(links), func(link string) bool {
 		barred := errors.Is(q.part.Client.Allowed(ctx, link), web.ErrBarred)
 		if barred {
 			q.barred.add(link)

@@ -36,9 +36,6 @@ func (g Goroutine) wait() string {
 // Stuck reports whether g waits, in the lesson's own code, for another goroutine.
 func (g Goroutine) Stuck() bool { return g.wait() != "" && !g.Away }
 
-// Locked reports whether g is stuck on a mutex.
-func (g Goroutine) Locked() bool { return g.Stuck() && strings.Contains(g.State, "Mutex") }
-
 // Running reports whether g is using the CPU, or wants to.
 func (g Goroutine) Running() bool {
 	return g.State == "running" || g.State == "runnable" || g.State == "preempted" || strings.HasPrefix(g.State, "GC assist")

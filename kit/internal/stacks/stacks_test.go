@@ -69,7 +69,7 @@ func TestAWaitForAMutex(t *testing.T) {
 	}()
 	want := <-id
 	require.Eventually(t, func() bool {
-		return slices.ContainsFunc(home.Goroutines(""), func(g Goroutine) bool { return g.ID == want && g.Locked() })
+		return slices.ContainsFunc(home.Goroutines(""), func(g Goroutine) bool { return g.ID == want && g.Doing() == "waiting for a lock" })
 	}, time.Minute, time.Millisecond)
 }
 
