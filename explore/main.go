@@ -29,9 +29,9 @@ fault, 1 for a fault, and 2 for code that does not build or cannot be explored.`
 
 // A command is what the command line asks for.
 type command struct {
-	folder, run, replay     string
-	schedules               int
-	step, race, json, whole bool
+	folder, run, replay, html string
+	schedules                 int
+	step, race, json, whole   bool
 
 	in  io.Reader
 	out io.Writer
@@ -49,11 +49,12 @@ func main() {
 	flag.BoolVar(&c.race, "race", false, "look for data races too, in fewer schedules")
 	flag.BoolVar(&c.whole, "v", false, "show every step of a failing schedule")
 	flag.BoolVar(&c.json, "json", false, "print the result as JSON")
+	flag.StringVar(&c.html, "html", "", "also write a web page that steps through the failing schedule to this `file`")
 	switch args := cli.ParseMixed(about); {
 	case len(args) != 1:
 		cli.Refuse(errors.New("name one folder, as in: go run ./explore ./04_task_queue"))
-	case c.step && c.json:
-		cli.Refuse(errors.New("-step does not go with -json"))
+	case c.step && (c.json || c.html != ""):
+		cli.Refuse(errors.New("-step does not go with -json or -html"))
 	case c.schedules > 0 && (c.step || c.replay != ""):
 		cli.Refuse(errors.New("-schedules does not go with -step or -replay, which run one"))
 	default:
@@ -109,16 +110,20 @@ func (c command) do(ctx context.Context) error {
 	if c.step {
 		return c.play(ctx, binary, token)
 	}
+	results := make([]*program.Result, 1)
 	if c.replay != "" {
-		result, err := binary.Replay(ctx, token, false)
-		if err != nil {
-			return err
-		}
-		return c.report(p, []*program.Result{result})
+		results[0], err = binary.Replay(ctx, token, false)
+	} else {
+		results, err = binary.Explore(ctx, c.schedules)
 	}
-	results, err := binary.Explore(ctx, c.schedules)
 	if err != nil {
 		return err
 	}
-	return c.report(p, results)
+	verdict := c.report(p, results)
+	if c.html != "" {
+		if err := c.writePage(ctx, binary, results[len(results)-1]); err != nil {
+			return fmt.Errorf("-html: %w", err)
+		}
+	}
+	return verdict
 }

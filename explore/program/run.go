@@ -113,10 +113,14 @@ func (r *Result) Failed() bool {
 	return r.Fault != nil && r.Fault.Kind != sched.Uncontrolled && r.Fault.Kind != sched.Paused
 }
 
+// repeats is how often a fault is given to come again, as timers that are due
+// together fire in any order.
+const repeats = 8
+
 // confirm repeats a fault in a fresh process, which also gives its steps. One that
 // does not come again may be due to the schedules before it, and is no verdict.
 func (b *Binary) confirm(ctx context.Context, found *Result) (*Result, error) {
-	for range 8 { // as timers that are due together fire in any order
+	for range repeats {
 		r, err := b.Replay(ctx, Token{found.Test, b.subtests, found.Plan}, false)
 		if err != nil {
 			return nil, err
@@ -138,6 +142,21 @@ func (b *Binary) Replay(ctx context.Context, token Token, pause bool) (*Result, 
 		r.Token = Token{token.Test, token.Subtests, r.Plan}.String()
 	}
 	return r, err
+}
+
+// Inspect repeats a failing schedule, and reports where the goroutines stood before each step.
+func (b *Binary) Inspect(ctx context.Context, failed *Result) (*Result, error) {
+	token, err := b.ParseToken(failed.Token)
+	if err != nil {
+		return nil, err
+	}
+	for range repeats {
+		r, err := b.run(ctx, token.Test, token.Subtests, sched.Request{Plan: &token.Plan, States: true})
+		if err != nil || r.Failed() {
+			return r, err
+		}
+	}
+	return nil, errors.New("the schedule did not fail when it was repeated")
 }
 
 // Start returns the token of the first test's plainest schedule.

@@ -21,8 +21,9 @@ type Request struct {
 	Limit     time.Duration // if not 0, an ordinary test may try fewer, to end within this
 	Timeless  bool          // the test never looks at the time
 
-	Plan  *Plan // if not nil, run only this schedule, and report its steps
-	Pause bool  // and stop where the plan does
+	Plan   *Plan // if not nil, run only this schedule, and report its steps
+	States bool  // and fill in each step's Before
+	Pause  bool  // and stop where the plan does
 }
 
 // A Plan says how to repeat a schedule.
@@ -66,12 +67,13 @@ type Report struct {
 type Step struct {
 	Choice
 	Site        int
-	Usual       bool     `json:",omitempty"` // the plainest order would have chosen the same
-	Forced      bool     `json:",omitempty"` // it is a cancel or a hold-up, or interrupts a goroutine that could go on
-	Interrupted int      `json:",omitempty"` // the site at which that one stood
-	Blocks      bool     `json:",omitempty"`
-	Ends        bool     `json:",omitempty"`
-	Notes       []string `json:",omitempty"`
+	Usual       bool        `json:",omitempty"` // the plainest order would have chosen the same
+	Forced      bool        `json:",omitempty"` // it is a cancel or a hold-up, or interrupts a goroutine that could go on
+	Interrupted int         `json:",omitempty"` // the site at which that one stood
+	Blocks      bool        `json:",omitempty"`
+	Ends        bool        `json:",omitempty"`
+	Notes       []string    `json:",omitempty"`
+	Before      []Goroutine `json:",omitempty"` // where everyone stood, if the request asked
 }
 
 // A Goroutine is one that was alive after the last step.

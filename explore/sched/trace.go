@@ -25,6 +25,9 @@ func (t *trace) beginStep(s *Schedule, choice Choice, usual int) {
 			step.Interrupted = s.last.site
 		}
 	}
+	if session.States && t.count <= MaxShown {
+		step.Before = s.goroutines(false)
+	}
 	t.steps = append(t.steps, step)
 	t.branched = t.branched || len(s.all) > 1
 }
@@ -84,17 +87,22 @@ const MaxShown = 5000
 func (s *Schedule) describe(r *Report) {
 	steps := s.trace.shown()
 	r.Steps = steps[:min(len(steps), MaxShown)]
-	endless := s.trace.count > quietSteps && s.trace.failedAt == 0
-	for _, g := range s.all {
-		if g.depth > 0 {
-			busy := endless && g.lastStep > s.trace.count-quietSteps/2
-			r.Goroutines = append(r.Goroutines, Goroutine{g.number, g.site, g.ready(), busy, g.waitsFor})
-		}
-	}
+	r.Goroutines = s.goroutines(s.trace.count > quietSteps && s.trace.failedAt == 0)
 	usual := s.usual()
 	r.Next = usual
 	r.Others = slices.DeleteFunc([]int{Clock, HoldUp, Cancel}, func(who int) bool { return !s.can(who, usual) })
 	if s.SmallBuffers {
 		r.Shrunk = s.hugeBuffer
 	}
+}
+
+// goroutines says where those that are alive stand.
+func (s *Schedule) goroutines(endless bool) (alive []Goroutine) {
+	for _, g := range s.all {
+		if g.depth > 0 {
+			busy := endless && g.lastStep > s.trace.count-quietSteps/2
+			alive = append(alive, Goroutine{g.number, g.site, g.ready(), busy, g.waitsFor})
+		}
+	}
+	return alive
 }

@@ -140,7 +140,9 @@ func spinUntil(done *atomic.Bool) {
 	}
 }
 
-func jitter() time.Duration { return rand.N(time.Millisecond) + time.Duration(oldrand.Intn(runtime.NumCPU())) }
+func jitter() time.Duration {
+	return rand.N(time.Millisecond) + time.Duration(oldrand.Intn(runtime.NumCPU()))
+}
 
 func guarded(ctx context.Context, work func() int) (int, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
