@@ -1,2 +1,0 @@
-// Package docgen has moved to tools/docgen.
-package docgen
