@@ -6,6 +6,7 @@ package release
 import (
 	"archive/zip"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,7 +31,11 @@ func publish(t *testing.T) {
 	require.NoError(t, err)
 	defer archive.Close()
 	w := zip.NewWriter(archive)
-	for name := range strings.SplitSeq(run(t, root, "git", "ls-files", ":!benchmarks/peers"), "\n") {
+	list := []string{"git", "ls-files"}
+	for nested := range strings.Lines(run(t, root, "git", "ls-files", "*/go.mod")) { // a proxy leaves other modules out
+		list = append(list, ":!"+path.Dir(nested))
+	}
+	for name := range strings.SplitSeq(run(t, root, list...), "\n") {
 		data, err := os.ReadFile(filepath.Join(root, name))
 		require.NoError(t, err)
 		f, err := w.Create(module + "@" + version + "/" + name)
