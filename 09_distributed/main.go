@@ -92,11 +92,11 @@ func awaitEnd(ctx context.Context, tasks *queue.Queue) error {
 			continue
 		}
 		// A broker that lost power may have kept a task's Ack and lost its record.
-		lost, err := tasks.RequeueLost(added)
+		lacking, err := tasks.RequeueLost()
 		if err != nil {
 			return err
 		}
-		if !lost {
+		if !lacking {
 			return errFinished
 		}
 	}

@@ -100,13 +100,21 @@ func (q *Queue) measure() error {
 	return nil
 }
 
-// RequeueLost reports whether any of tasks 1 to n lacks a sound record. If so,
-// it has the broker hand those out again.
-func (q *Queue) RequeueLost(n uint64) (lost bool, err error) {
-	if q.firstUnsaved() <= n {
-		err = q.requeue(0)
+// RequeueLost reports whether this process lacks the page of any task. If so, it
+// imports those that have a sound record, and has the others handed out again.
+func (q *Queue) RequeueLost() (lacking bool, err error) {
+	first := q.firstUnsaved() // before Added, which then counts the links of all those saved
+	added, err := q.Added()
+	if err != nil || first > added {
+		return false, err
 	}
-	return q.firstUnsaved() <= n, err
+	if err := q.requeue(0); err != nil {
+		return true, err
+	}
+	if q.firstUnsaved() > added {
+		q.signalIdle()
+	}
+	return true, nil
 }
 
 // requeue imports the new records, and starts the consumer over if an
