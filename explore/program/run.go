@@ -32,6 +32,11 @@ type Binary struct {
 	*Program
 	file string
 	race bool
+
+	Env      []string // added to each process's environment
+	Memory   int64    // if not 0, a process that holds more bytes is stopped, with [proc.ErrMemory]
+	Confined bool     // it runs in a scratch folder, and not in the package's
+	Brief    bool     // a fault is only found, and not shortened or repeated for the sake of its story
 }
 
 // A Result is what came of one test.
@@ -51,7 +56,7 @@ const (
 // Explore tries each test in so many schedules. It stops after the first fault,
 // which is then the last result.
 func (b *Binary) Explore(ctx context.Context, schedules int) (results []*Result, err error) {
-	request := sched.Request{Schedules: schedules}
+	request := sched.Request{Schedules: schedules, Brief: b.Brief}
 	if schedules == Quick {
 		request.Limit = testLimit
 	}
@@ -62,7 +67,7 @@ func (b *Binary) Explore(ctx context.Context, schedules int) (results []*Result,
 	}
 	for _, test := range b.tests {
 		r, err := b.runBatches(ctx, test, request)
-		if err == nil && r.Fault != nil && r.Plan.Part > 0 && r.Fault.Kind != sched.Uncontrolled {
+		if err == nil && !b.Brief && r.Fault != nil && r.Plan.Part > 0 && r.Fault.Kind != sched.Uncontrolled {
 			r, err = b.confirm(ctx, r)
 		}
 		if err != nil {
@@ -169,14 +174,22 @@ func (b *Binary) run(ctx context.Context, test, subtests string, request sched.R
 	if err := writeJSON(file, request); err != nil {
 		return nil, err
 	}
+	dir := b.Dir
+	if b.Confined {
+		dir = b.scratch
+	}
 	output, _, exit := proc.Command{
 		Args: []string{b.file, "-test.run=^" + test + "$" + subtests, "-test.parallel=100000", fmt.Sprint("-test.v=", request.Plan != nil)},
-		Dir:  b.Dir,
-		Env: []string{sched.RequestVariable + "=" + file, "GOMAXPROCS=1", "GOGC=400", "GODEBUG=asynctimerchan=0", "GOTRACEBACK=single",
-			"GORACE=halt_on_error=1 atexit_sleep_ms=0", "TMPDIR=" + b.scratch},
+		Dir:  dir,
+		Env: append([]string{sched.RequestVariable + "=" + file, "GOMAXPROCS=1", "GOGC=400", "GODEBUG=asynctimerchan=0", "GOTRACEBACK=single",
+			"GORACE=halt_on_error=1 atexit_sleep_ms=0", "TMPDIR=" + b.scratch}, b.Env...),
+		Memory: b.Memory,
 	}.Run(ctx)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
+	}
+	if errors.Is(exit, proc.ErrMemory) {
+		return nil, exit
 	}
 	r := &Result{Test: test, Output: output}
 	if text, err := os.ReadFile(file + sched.ReportSuffix); err == nil {

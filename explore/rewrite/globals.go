@@ -85,7 +85,11 @@ func (c *code) reach(u *unit, follow func(*unit) bool) []types.Object {
 }
 
 func everywhere(*unit) bool { return true }
-func inTests(u *unit) bool  { return u.in.isTest() }
+
+// inTests also counts the main.go of an exercise in which the student writes the test.
+func inTests(u *unit) bool {
+	return u.in.isTest() || slices.ContainsFunc(u.in.syntax.Imports, func(i *ast.ImportSpec) bool { return i.Path.Value == `"testing"` })
+}
 
 var testPattern = regexp.MustCompile(`^Test($|\P{Ll})`)
 

@@ -20,6 +20,7 @@ type Request struct {
 	Batch     int           // which of the processes that share the work this is; each tries other schedules
 	Limit     time.Duration // if not 0, an ordinary test may try fewer, to end within this
 	Timeless  bool          // the test never looks at the time
+	Brief     bool          // a failing schedule need not be made simpler
 
 	Plan   *Plan // if not nil, run only this schedule, and report its steps
 	States bool  // and fill in each step's Before

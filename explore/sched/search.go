@@ -65,7 +65,9 @@ func Explore(t *testing.T, variants int, try func(variant int) error) {
 	}
 	if a, failed := e.find(); failed {
 		a.report() // in case a shorter one should crash the process
-		e.simplify(a).report()
+		if !session.Brief {
+			e.simplify(a).report()
+		}
 		t.FailNow()
 	}
 }

@@ -1,7 +1,9 @@
 package proc
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"syscall"
 )
 
@@ -12,4 +14,12 @@ func watchMemory(int) func(*os.ProcessState) int64 {
 		}
 		return state.SysUsage().(*syscall.Rusage).Maxrss // in bytes here
 	}
+}
+
+// highWater returns a process's resident bytes now, as the system tells no peak, or 0 if it has ended.
+func highWater(pid int) int64 {
+	figure, _ := exec.Command("/bin/ps", "-o", "rss=", "-p", fmt.Sprint(pid)).Output()
+	var kilobytes int64
+	_, _ = fmt.Sscan(string(figure), &kilobytes)
+	return kilobytes << 10
 }

@@ -7,3 +7,5 @@ import "os"
 func watchMemory(int) func(*os.ProcessState) int64 {
 	return func(*os.ProcessState) int64 { return 0 }
 }
+
+func highWater(int) int64 { return 0 }

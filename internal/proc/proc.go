@@ -13,10 +13,11 @@ import (
 
 // A Command is a program with its arguments.
 type Command struct {
-	Args  []string
-	Dir   string
-	Env   []string      // added to this program's own
-	Limit time.Duration // 0 is none
+	Args   []string
+	Dir    string
+	Env    []string      // added to this program's own
+	Limit  time.Duration // 0 is none
+	Memory int64         // the most resident bytes; 0 is no limit, and Windows has none
 }
 
 // Usage is what a process took, from its start to its exit.
@@ -33,6 +34,8 @@ func (c Command) Run(ctx context.Context) (string, Usage, error) {
 		ctx, cancel = context.WithTimeoutCause(ctx, c.Limit, fmt.Errorf("still running after %v", c.Limit.Round(100*time.Millisecond)))
 		defer cancel()
 	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	var stdout, stderr headAndTail
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, &stdout, &stderr
@@ -44,6 +47,9 @@ func (c Command) Run(ctx context.Context) (string, Usage, error) {
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return "", Usage{}, err
+	}
+	if c.Memory > 0 {
+		go limitMemory(ctx, cmd.Process.Pid, c.Memory, stop)
 	}
 	peak := watchMemory(cmd.Process.Pid)
 	err := cmd.Wait()
