@@ -29,9 +29,9 @@ fault, 1 for a fault, and 2 for code that does not build or cannot be explored.`
 
 // A command is what the command line asks for.
 type command struct {
-	folder, run, replay, html string
-	schedules                 int
-	step, race, json, whole   bool
+	folder, run, tags, replay, html string
+	schedules                       int
+	step, race, json, whole         bool
 
 	in  io.Reader
 	out io.Writer
@@ -44,6 +44,7 @@ func main() {
 	c := command{in: os.Stdin, out: os.Stdout}
 	cli.Count(&c.schedules, "schedules", 1, 1_000_000_000, "try `N` schedules of each test (default 4000, or what fits in 5s)")
 	flag.StringVar(&c.run, "run", "", "explore only the tests that match `PATTERN`, as for go test")
+	flag.StringVar(&c.tags, "tags", "", "build with these `TAGS`, as for go test")
 	flag.StringVar(&c.replay, "replay", "", "repeat the one schedule that `TOKEN` names")
 	flag.BoolVar(&c.step, "step", false, "be the scheduler: choose who goes next, step by step")
 	flag.BoolVar(&c.race, "race", false, "look for data races too, in fewer schedules")
@@ -61,6 +62,9 @@ func main() {
 		c.folder = args[0]
 	}
 
+	if c.tags != "" {
+		_ = os.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -tags="+strings.Join(strings.Fields(c.tags), ",")) // the name is valid
+	}
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := c.do(ctx)
 	if ctx.Err() != nil {

@@ -44,7 +44,7 @@ func (c command) report(p *program.Program, results []*program.Result) error {
 			sum.Test, sum.Kind, sum.Replay = result.Test, result.Fault.Kind, result.Token
 			sum.Fault, sum.Steps = strings.TrimSpace(story.Headline()), stepsOf(story)
 			if text = story.Explain(c.whole); result.Token != "" {
-				text += "\n" + explain.HowToWatch(selfCommand(), result.Token, c.folder)
+				text += "\n" + c.howToWatch(result.Token)
 			}
 		case result.Fault != nil:
 			sum.Error += "Cannot explore " + story.Headline()
@@ -93,10 +93,14 @@ func stepsOf(story explain.Story) []step {
 	return steps
 }
 
-// selfCommand returns the command that starts this program again.
-func selfCommand() string {
+// howToWatch returns the line that starts this program again, to step through a schedule.
+func (c command) howToWatch(token string) string {
+	self := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
 	if strings.Contains(os.Args[0], "go-build") {
-		return "go run ./explore"
+		self = "go run ./explore"
 	}
-	return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+	if c.tags != "" {
+		self += " -tags " + strings.Join(strings.Fields(c.tags), ",")
+	}
+	return explain.HowToWatch(self, token, c.folder)
 }

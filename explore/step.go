@@ -57,7 +57,7 @@ func (c command) play(ctx context.Context, binary *program.Binary, token program
 			lines <- scanner.Text()
 		}
 	}()
-	fmt.Fprint(c.out, stepHelp, g.screen(c.folder))
+	fmt.Fprint(c.out, stepHelp, g.screen(c))
 	for {
 		var line string
 		var ok bool
@@ -80,7 +80,7 @@ func (c command) play(ctx context.Context, binary *program.Binary, token program
 				break
 			}
 		}
-		fmt.Fprint(c.out, strings.TrimSuffix(g.screen(c.folder), prompt), complaint, prompt)
+		fmt.Fprint(c.out, strings.TrimSuffix(g.screen(c), prompt), complaint, prompt)
 	}
 }
 
@@ -168,11 +168,11 @@ func (g *game) move(ctx context.Context, word string) (complaint string, err err
 }
 
 // screen shows the latest steps, and then who could go next.
-func (g *game) screen(folder string) string {
+func (g *game) screen(c command) string {
 	now := g.now()
 	switch {
 	case now.Failed() && now.Token != "":
-		return "\nYou broke it.\n" + now.Explain(false) + explain.HowToWatch(selfCommand(), now.Token, folder) + prompt
+		return "\nYou broke it.\n" + now.Explain(false) + c.howToWatch(now.Token) + prompt
 	case now.Fault == nil:
 		return "\nThe run ended with no fault. Go back with u, and try another order.\n" + prompt
 	case g.over():
