@@ -53,7 +53,7 @@ func TestLessons(t *testing.T) {
 
 func TestEachBugIsFoundAndRepeats(t *testing.T) {
 	for test, want := range map[string]string{
-		"PlainCount":  `not as expected .* n\+\+ .* interrupted in the middle of`,
+		"PlainCount":  `not as expected .* n\+\+ } ◄ reads ··· interrupted in the middle of .* ◄ writes`,
 		"AtomicCount": `not as expected .* n.Store\(n.Load\(\) \+ 1\) .* interrupted in the middle of`,
 		"ReadTwice":   `Deadlock.* waiting to read, behind a writer`,
 		"Timeout":     `Leak.* time passes .* waiting to send`,
@@ -104,9 +104,10 @@ func TestVerdicts(t *testing.T) {
 		"a socket":            {command{folder: foreign + "outside", run: "Socket"}, 2, `net.Listen.* outside_test.go:\d+: listener`},
 		"a pipe":              {command{folder: foreign + "outside", run: "Pipe"}, 2, `outside the explorer's control.* outside_test.go:\d+: pipe.Read`},
 		"state that lasts":    {command{folder: foreign + "outside", run: "Remembers"}, 2, `not when that schedule was repeated`},
+		"the real date":       {command{folder: foreign + "outside", run: "Date"}, 2, `real time or date`},
 		"no such test":        {command{folder: foreign + "right", run: "Nothing"}, 2, `no test matches`},
 		"no such folder":      {command{folder: "nowhere"}, 2, `cannot explore nowhere`},
-		"no tests":            {command{folder: "../internal/pause"}, 2, `no tests`},
+		"no tests":            {command{folder: "explain"}, 2, `no tests`},
 		"half a token":        {command{folder: foreign + "wrong", replay: "CnNQoIYMyjGLy9"}, 2, `not a replay token`},
 		"another's token":     {command{folder: foreign + "right", replay: "CnNQoIYMyjGLy9r"}, 2, `not in this folder`},
 		"code that is broken": {command{folder: module(t, "package p\n\nvar n int = \"1\"\n")}, 2, `does not build. p_test.go:3: cannot use`},

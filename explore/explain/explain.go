@@ -92,12 +92,13 @@ func (s Story) Explain(whole bool) string {
 		end += Quote(s.Place(s.Shrunk), "its buffer was cut to 1 here") +
 			"A large buffer only postpones the fault: some site is larger still.\n"
 	} else {
-		end += s.question()
+		end += s.Question()
 	}
 	return strings.Join(slices.DeleteFunc(append(parts, end, s.printed()), func(part string) bool { return part == "" }), "\n")
 }
 
-func (s Story) question() string {
+// Question leads from the fault to its cause, or is empty.
+func (s Story) Question() string {
 	for _, known := range questions {
 		if strings.Contains(s.Fault.Text+" kind "+string(s.Fault.Kind), known.words) {
 			return cli.Wrap(known.question, "", "")
@@ -196,10 +197,11 @@ func Quote(place Place, remark string) string {
 	if place.Line == 0 {
 		return cli.Wrap(remark+", in a library", "  ", "    ")
 	}
-	if remark != "" {
-		remark += ":"
+	if remark == "" {
+		return cut(head+place.Code, cli.Width) + "\n"
 	}
-	if line := head + strings.TrimSpace(remark+" "+place.Code); len(line) <= cli.Width {
+	remark += ":"
+	if line := head + remark + " " + place.Code; len(line) <= cli.Width {
 		return cli.Plain(line) + "\n"
 	}
 	return cli.Wrap(remark, head, "    ") + cut("      "+place.Code, cli.Width) + "\n"

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,6 +25,7 @@ import (
 const (
 	defaultSchedules = 4000
 	raceSchedules    = 250
+	usualSteps       = 600             // in a schedule; of longer ones, fewer are tried
 	testLimit        = 5 * time.Second // after which an ordinary test gets no more
 )
 
@@ -64,6 +66,7 @@ func (b *Binary) Explore(ctx context.Context, schedules int) (results []*Result,
 		if request.Schedules = defaultSchedules; b.race {
 			request.Schedules = raceSchedules
 		}
+		request.Steps = request.Schedules * usualSteps
 	}
 	for _, test := range b.tests {
 		r, err := b.runBatches(ctx, test, request)
@@ -125,6 +128,13 @@ const repeats = 8
 // confirm repeats a fault in a fresh process, which also gives its steps. One that
 // does not come again may be due to the schedules before it, and is no verdict.
 func (b *Binary) confirm(ctx context.Context, found *Result) (*Result, error) {
+	if kind := found.Fault.Kind; found.NoChoice && (kind == sched.Assertion || kind == sched.Panic) {
+		plain := proc.Command{Args: []string{b.file, "-test.run=^" + found.Test + "$" + b.subtests}, Dir: b.Dir, Env: b.Env, Limit: time.Minute}
+		if _, _, err := plain.Run(ctx); err == nil {
+			found.Fault = &sched.Fault{Kind: sched.Uncontrolled, Text: "It has only one order, and passes by itself but not under the explorer. Does it need the real time or date?"}
+			return found, nil
+		}
+	}
 	for range repeats {
 		r, err := b.Replay(ctx, Token{found.Test, b.subtests, found.Plan}, false)
 		if err != nil {
@@ -200,15 +210,16 @@ func (b *Binary) run(ctx context.Context, test, subtests string, request sched.R
 	if r.Fault != nil && exit != nil {
 		r.Output += exit.Error() // which holds its standard error
 	}
-	if r.Fault == nil && (exit != nil || !r.Finished) {
-		r.Fault, r.Plan = unreported(r, exit), sched.Plan{}
+	// A test that panics outside a schedule has only said that it failed.
+	if r.Fault == nil || r.Plan.Part == 0 && r.Fault.Kind == sched.Assertion {
+		r.Fault = cmp.Or(unreported(r, exit), r.Fault)
 	}
 	return r, nil
 }
 
 var crashPattern = regexp.MustCompile(`(?ms)^(?:panic|fatal error): (.*?)(?: \[recovered[^\n]*)?$(.*)`)
 
-// unreported returns the fault of a process that failed outside the scheduler's sight.
+// unreported returns the fault of a process that failed outside the scheduler's sight, or nil.
 func unreported(r *Result, exit error) *sched.Fault {
 	said := fmt.Sprint(exit)
 	switch crash := crashPattern.FindStringSubmatch(said); {
@@ -222,7 +233,7 @@ func unreported(r *Result, exit error) *sched.Fault {
 	case crash != nil:
 		return &sched.Fault{Kind: sched.Panic, Text: "The program crashed: " + crash[1] + ".", Stack: crash[2]}
 	case r.Finished:
-		return &sched.Fault{Kind: sched.Assertion, Text: "The test failed."}
+		return nil
 	}
 	return &sched.Fault{Kind: sched.Panic, Text: "The program ended before its test did. Does it call os.Exit or log.Fatal?"}
 }

@@ -24,7 +24,7 @@ var (
 	plainPattern = regexp.MustCompile(`^\(?\*?(strings|strconv|bytes|errors|math|unicode|path|cmp|time\.(Time|Duration)\))[./]|` +
 		`^fmt\.(Sprint|Errorf)|^time\.(After|Tick|NewTimer|NewTicker)$|^\(context\.Context\)\.(Done|Value)$|^\(\*testing\.common\)\.Helper$`)
 	outsidePattern = regexp.MustCompile(`^(net\.(Dial|Listen|Lookup)|\(\*net\.(Dialer|ListenConfig)\)\.(Dial|Listen)|net/http\.ListenAndServe|` +
-		`net/http/httptest\.New\w*Server|\(\*os/exec\.Cmd\)\.(Run|Start|Output|CombinedOutput)|os/signal\.Notify|os\.Pipe)`)
+		`net/http/httptest\.New\w*Server|\(\*os/exec\.Cmd\)\.(Run|Start|Output|CombinedOutput)|os/signal\.Notify|os\.Pipe|testing\.AllocsPerRun|go\.uber\.org/goleak\.(VerifyNone|Find))`)
 	exitPattern = regexp.MustCompile(`^(os\.Exit|log\.Fatal|\(\*log\.Logger\)\.Fatal)`)
 )
 

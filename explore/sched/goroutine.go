@@ -188,10 +188,10 @@ func (g *G) Sleep(site int, inTest bool) {
 	}
 }
 
-// Refuse is the stop before a call that waits for the world outside the program.
+// Refuse is the stop before a call that depends on the world outside the program.
 func (g *G) Refuse(site int, call string) bool {
 	if g.Stop(site); g != nil {
-		g.abandon(&Fault{Kind: Uncontrolled, Text: "It calls " + call + ", which waits for something outside the program.", Site: site})
+		g.abandon(&Fault{Kind: Uncontrolled, Text: "It calls " + call + ", which depends on something outside the explorer's control.", Site: site})
 	}
 	return true
 }

@@ -31,7 +31,7 @@ type Case interface {
 func (g *G) Select(hasDefault bool, cases ...Case) int {
 	first := rand.IntN(len(cases))
 	if g != nil {
-		first = g.pick
+		first, g.s.selected = g.pick, true
 	}
 	for n := range cases {
 		if i := (first + n) % len(cases); cases[i].try() {

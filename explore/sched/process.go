@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"regexp"
@@ -91,19 +92,19 @@ func (s *state) watch() {
 		if still == 0 || still%blockedLooks != 0 {
 			continue
 		}
-		fault, busy := &Fault{Kind: Uncontrolled}, false
+		fault, busy, network := &Fault{Kind: Uncontrolled}, false, false
 		buf := make([]byte, 16<<20)
 		for stack := range strings.SplitSeq(string(buf[:runtime.Stack(buf, true)]), "\n\n") {
 			switch header := headerPattern.FindStringSubmatch(stack); {
 			case header == nil || strings.Contains(header[1], "(durable)"):
 			case !blockedPattern.MatchString(header[1]):
-				busy, fault.Stack = true, stack
-			case !busy:
-				fault.Stack = stack
+				busy, fault.Stack = true, cmp.Or(fault.Stack, stack)
+			case !network: // a busy goroutine may yet free a lock, but a socket stays outside
+				network, fault.Stack = header[1] == "IO wait", stack
 				fault.Text = "It waits (" + header[1] + ") for something outside the explorer's control, such as a socket, a library's lock, or a channel made before the test began."
 			}
 		}
-		if busy || fault.Text == "" {
+		if busy && !network || fault.Text == "" {
 			if still < busyLooks {
 				continue
 			}

@@ -18,6 +18,7 @@ const (
 type Request struct {
 	Schedules int           // how many to try
 	Batch     int           // which of the processes that share the work this is; each tries other schedules
+	Steps     int           // if not 0, it may try fewer, to take about this many steps in all
 	Limit     time.Duration // if not 0, an ordinary test may try fewer, to end within this
 	Timeless  bool          // the test never looks at the time
 	Brief     bool          // a failing schedule need not be made simpler
@@ -54,6 +55,7 @@ type Report struct {
 	Schedules int  // how many were tried
 	Finished  bool // the test ran to its end
 	Fault     *Fault
+	NoChoice  bool // that came in the only possible order
 	Plan      Plan
 
 	// For a request with a plan:

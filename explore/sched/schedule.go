@@ -31,6 +31,7 @@ type Schedule struct {
 	last        *G   // the one that took the latest step
 	clock       clock
 	rolls       uint64
+	selected    bool          // a select has run
 	hugeBuffer  int           // the site of one, if any was made
 	news        chan struct{} // wakes the scheduler while it waits for the clock
 	cancel      chan func()   // holds what [Schedule.CancelAnytime] was given, until it is called

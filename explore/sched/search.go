@@ -16,7 +16,9 @@ func Test(t *testing.T, f func(*testing.T), explore bool) {
 		return
 	}
 	t.Cleanup(func() {
-		session.report.Finished = true
+		if session.report.Finished = true; t.Failed() && session.report.Fault == nil {
+			session.report.Fault = &Fault{Kind: Assertion, Text: "The test failed."}
+		}
 		session.write()
 	})
 	runtime.Gosched() // goroutines of the initialisation get to their waits
@@ -102,6 +104,7 @@ func (e search) attempt(variant int, seed uint64, how strategy) attempt {
 func (a attempt) report() {
 	session.report.Fault = asFault(a.err)
 	if a.Schedule != nil {
+		session.report.NoChoice = a.test != nil && !a.hadChoice()
 		if session.report.Plan = a.replayPlan(); session.Plan != nil {
 			session.report.Goroutines = nil
 			a.describe(&session.report)
@@ -114,8 +117,8 @@ func (a attempt) report() {
 // result is the same in every run.
 func (e search) find() (a attempt, failed bool) {
 	const enoughToBranch = 20
-	began, branched := time.Now(), len(e.earlier) > 1
-	for n := 0; session.report.Schedules < e.until; n++ {
+	began, branched, steps := time.Now(), len(e.earlier) > 1, 0
+	for n := 0; session.report.Schedules < e.until && n < 2*e.until; n++ {
 		seed := uint64(session.Batch)<<20 + uint64(n)
 		variant := n % len(e.earlier)
 		var how strategy = &follower{}
@@ -134,7 +137,10 @@ func (e search) find() (a attempt, failed bool) {
 				return a, true
 			}
 		}
-		branched = branched || a.trace.branched || a.rolls > 0
+		branched, steps = branched || a.hadChoice(), steps+a.trace.count
+		if session.Steps > 0 && steps > session.Steps {
+			break
+		}
 		if a.test != nil && (!branched && n >= enoughToBranch || session.Limit > 0 && time.Since(began) > session.Limit) {
 			break
 		}

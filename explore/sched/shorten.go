@@ -48,6 +48,9 @@ func (e search) simplify(a attempt) attempt {
 		return a
 	}
 	best := e.shorten(a)
+	if Race { // which is too slow for more
+		return best
+	}
 	for n, steps := 0, 0; steps < 150_000<<min(best.interruptions(), 3) && best.trace.count < MaxShown; n++ {
 		variant := n % len(e.earlier)
 		how := newGambler(uint64(n), e.earlier[variant])

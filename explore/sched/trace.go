@@ -10,7 +10,6 @@ type trace struct {
 	count    int
 	steps    []Step // the first maxRecorded
 	failedAt int    // how many there were when the test failed
-	branched bool   // another order was possible
 }
 
 func (t *trace) beginStep(s *Schedule, choice Choice, usual int) {
@@ -29,7 +28,6 @@ func (t *trace) beginStep(s *Schedule, choice Choice, usual int) {
 		step.Before = s.goroutines(false)
 	}
 	t.steps = append(t.steps, step)
-	t.branched = t.branched || len(s.all) > 1
 }
 
 func (t *trace) endStep(g *G) {
@@ -40,8 +38,10 @@ func (t *trace) endStep(g *G) {
 	step.Pick, step.Usual = g.picked, step.Usual && g.picked == 0
 	step.Ends = g.depth == 0
 	step.Blocks = !step.Ends && (!g.stopped || g.until != nil)
-	t.branched = t.branched || g.picked > 0
 }
+
+// hadChoice reports whether anything in s could have gone another way.
+func (s *Schedule) hadChoice() bool { return len(s.all) > 1 || s.rolls > 0 || s.selected }
 
 // Note says that the program has got somewhere, and shows it beside the step.
 func (s *Schedule) Note(verb, object string) {

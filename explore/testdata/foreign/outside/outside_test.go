@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"testing"
+	"time"
 )
 
 var pipe *os.File
@@ -34,4 +35,10 @@ func TestRemembers(t *testing.T) {
 		t.Fatal("again")
 	}
 	os.Setenv("BEEN_HERE", "yes")
+}
+
+func TestDate(t *testing.T) {
+	if time.Now().Year() < 2020 {
+		t.Fatal("too early")
+	}
 }
