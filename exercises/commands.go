@@ -28,7 +28,7 @@ func (c *course) next(ctx context.Context, after *exercise) (*exercise, error) {
 func (c *course) announceNext(ctx context.Context, after *exercise) (*exercise, error) {
 	e, err := c.next(ctx, after)
 	if e != nil && err == nil {
-		c.printf("Next: exercises/%s/main.go, which goes with chapter %s.\n", e.name, e.chapter)
+		c.printf("Next: exercises/%s/main.go, which goes with %s.\n", e.name, heading(e.chapter))
 		c.printf("Edit it, and then: go run ./exercises check %s\n", e.id())
 	}
 	return e, err
@@ -88,7 +88,7 @@ func (c *course) report(ctx context.Context, t target) error {
 	if v.message != "" {
 		c.printf("\n%s", v.message)
 	}
-	if v.state == failed && t.exercise != nil {
+	if v.state == failed && t.exercise != nil && t.hints != nil {
 		c.printf("\nFor a hint: go run ./exercises hint %s\n", t.id())
 	}
 	if v.state != passed {
@@ -136,9 +136,12 @@ func (c *course) hint(ctx context.Context, name string) error {
 	for i, hint := range e.hints[:given] {
 		c.printf("%s, hint %d of %d:\n%s\n\n", e.name, i+1, len(e.hints), hint)
 	}
-	if given < len(e.hints) {
+	switch {
+	case given < len(e.hints):
 		c.printf("Ask again for the next.\n")
-	} else {
+	case !e.hasSolution():
+		c.printf("There are no more hints.\n")
+	default:
 		c.printf("That is all. For the solution: go run ./exercises solution %s\n", e.id())
 	}
 	return nil
@@ -152,10 +155,14 @@ func (c *course) hintKey(e *exercise) string {
 
 func (c *course) solution(_ context.Context, name string) error {
 	e, err := find(exercises, name)
-	if err == nil {
-		c.printf("%s\n%s", e.solution(), e.commentary())
+	if err != nil {
+		return err
 	}
-	return err
+	if !e.hasSolution() {
+		return errors.New("this copy of the course is a handout, which has hints but no solutions")
+	}
+	c.printf("%s\n%s", e.solution(), e.commentary())
+	return nil
 }
 
 func (c *course) reset(_ context.Context, name string) error {

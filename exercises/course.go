@@ -10,18 +10,30 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"example.com/spiderlab/internal/cli"
 	"example.com/spiderlab/internal/proc"
 )
 
-// A course is the student's copy of the course.
+// A course is a copy of the course, and what the command line asks of it.
 type course struct {
-	out   io.Writer
+	out, notes        io.Writer     // for results, and for progress
+	private, feedback string        // folders, or empty
+	limit             time.Duration // for exploring one build of an exercise; 0 is none
+	marking           bool
+
 	root  string // found by open
 	tools string // a digest of all that decides a verdict, besides the student's file
 }
 
 func (c *course) printf(format string, args ...any) { fmt.Fprintf(c.out, format, args...) }
+
+func (c *course) notef(format string, args ...any) {
+	if c.notes != nil {
+		fmt.Fprintln(c.notes, cli.Plain(fmt.Sprintf(format, args...)))
+	}
+}
 
 // open finds the course, in the working directory or above it.
 func (c *course) open() error {
@@ -113,17 +125,21 @@ func (c *course) verdictKey(ctx context.Context, e *exercise, source string) (st
 			return "", fmt.Errorf("go env: %w", err)
 		}
 		parts := []string{env}
-		for _, name := range []string{"go.mod", "kit", "fakeserver", "internal", "explore", "exercises/internal", "exercises/judge.go"} {
-			parts = append(parts, fingerprint(filepath.Join(c.root, name)))
+		for _, pattern := range []string{"go.mod", "kit", "fakeserver", "internal", "explore", "0[789]_*", "exercises/internal", "exercises/*.go"} {
+			names, _ := fs.Glob(os.DirFS(c.root), pattern) // the patterns are sound
+			for _, name := range names {
+				parts = append(parts, fingerprint(filepath.Join(c.root, name)))
+			}
 		}
 		c.tools = digest(parts...)
 	}
-	return digest(c.tools, fmt.Sprint(e.folderWith(source), e.wrong)), nil
+	return digest(c.tools, e.name, e.starter(), fmt.Sprint(e.folderWith(source), e.wrong)), nil
 }
 
 // fingerprint returns a digest of the Go source at or below a path.
 func fingerprint(path string) string {
 	var parts []string
+	path, _ = filepath.EvalSymlinks(path) // WalkDir would not enter a link
 	_ = filepath.WalkDir(path, func(name string, _ fs.DirEntry, _ error) error {
 		if ext := filepath.Ext(name); ext == ".go" || ext == ".mod" {
 			text, _ := os.ReadFile(name) // a file that is gone counts as changed

@@ -55,6 +55,9 @@ func (e *exercise) id() string {
 func (e *exercise) starter() string  { return side(e.diff, "-", "+") }
 func (e *exercise) solution() string { return side(e.diff, "+", "-") }
 
+// hasSolution is false in a handout.
+func (e *exercise) hasSolution() bool { return e.starter() != e.solution() }
+
 func side(diff, keep, drop string) string {
 	var code strings.Builder
 	for line := range strings.Lines(diff) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,6 +101,8 @@ func (e *exercise) validate() error {
 	switch {
 	case !namePattern.MatchString(e.name):
 		return errors.New("name it with small letters, digits and _, as in 50_bank.txt")
+	case e.about == "" || strings.Contains(e.about, "\n"):
+		return errors.New(`it needs a paragraph "about: " of one line, with an empty line after it`)
 	case !slices.Contains(kinds, e.kind):
 		return fmt.Errorf(`it needs a paragraph "kind: " with one of %s, after an empty line`, strings.Join(kinds, ", "))
 	case !slices.Contains(chapters, e.chapter):
@@ -109,10 +112,29 @@ func (e *exercise) validate() error {
 	case (e.kind == "test") != (e.wrong != nil):
 		return errors.New(`"kind: test" needs sections "-- wrong: WHAT IT DOES --", and no other kind has them`)
 	}
-	for _, w := range e.wrong {
-		if _, err := w.apply(e.supplied); err != nil {
-			return err
-		}
+	if e.kind != "test" {
+		return nil
 	}
-	return nil
+	_, err := e.allPrograms()
+	return err
+}
+
+// withoutSolution returns e's text file as students get it.
+func (e *exercise) withoutSolution() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "about: %s\n\nchapter: %s\n\nkind: %s\n", e.about, e.chapter, e.kind)
+	if e.check != "" {
+		fmt.Fprintf(&text, "\ncheck: %s %s\n", e.check, e.subject)
+	}
+	for _, hint := range e.hints {
+		fmt.Fprintf(&text, "\nhint: %s\n", hint)
+	}
+	fmt.Fprintf(&text, "---\n%s", e.starter())
+	for _, name := range slices.Sorted(maps.Keys(e.supplied)) {
+		fmt.Fprintf(&text, "-- %s --\n%s", name, e.supplied[name])
+	}
+	for _, w := range e.wrong {
+		fmt.Fprintf(&text, "-- wrong: %s --\n%s", w.fault, w.diff)
+	}
+	return text.String()
 }

@@ -57,7 +57,7 @@ func TestJourney(t *testing.T) {
 			{"job.Save(page)", "job.Safe(page)", `not compile.\n  main.go:\d+: job.Safe undefined.*\s+job.Safe\(page\)`},
 			{"func crawl(", "func crawl", `not compile.\n  main.go:\d+: .*func crawlctx`},
 			{`"context"`, `"context"; "sync"`, `main.go:\d+: "sync" imported and not used`},
-			{`"context"`, `"context"; "synk"`, `main.go:\d+: package synk is not in std`},
+			{`"context"`, `"context"; "synk"`, `refused.\n  main.go:\d+: this exercise may not import "synk"`},
 			{`"context"`, `"context`, `not compile.\n  main.go:\d+: `},
 		} {
 			write(t, c.file(first), edit(t, first.starter(), tc[0], tc[1]))

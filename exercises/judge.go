@@ -4,21 +4,29 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/scanner"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/spiderlab/exercises/internal/rules"
 	"example.com/spiderlab/explore/explain"
 	"example.com/spiderlab/explore/program"
 	"example.com/spiderlab/explore/rewrite"
 	"example.com/spiderlab/explore/sched"
 	"example.com/spiderlab/internal/cli"
+	"example.com/spiderlab/internal/proc"
 )
+
+const maxMemory = 1 << 30 // for a process that runs an exercise
+
+var errOutOfTime = errors.New("out of time")
 
 // A verdict is what came of a check, and the explanation.
 type verdict struct {
@@ -26,11 +34,13 @@ type verdict struct {
 	message string
 }
 
+func (c *course) outOfTime() verdict {
+	return verdict{failed, fmt.Sprintf("It was stopped after %v. Does a loop or a wait never end?\n", c.limit)}
+}
+
 // judge checks t afresh. The error is for a check that could not be made.
 func (c *course) judge(ctx context.Context, t target) (verdict, error) {
-	slow := time.AfterFunc(8*time.Second, func() {
-		fmt.Fprintf(os.Stderr, "Building %s. Only the first build is slow.\n", filepath.Base(t.folder))
-	})
+	slow := time.AfterFunc(8*time.Second, func() { c.notef("Building %s. Only the first build is slow.", filepath.Base(t.folder)) })
 	defer slow.Stop()
 	if t.exercise == nil {
 		return c.attempt(ctx, t, nil)
@@ -44,10 +54,17 @@ func (c *course) judge(ctx context.Context, t target) (verdict, error) {
 		return verdict{}, err
 	}
 	v, err := c.attempt(ctx, t, t.files(source))
-	if err == nil {
+	if err == nil && v != c.outOfTime() { // which the machine may be to blame for
 		remember(key, string(v.state))
 	}
 	return v, err
+}
+
+// try judges source as an answer to e, which need have no folder. Go is shown
+// the files as if they lay in a folder that every copy of the course has.
+func (c *course) try(ctx context.Context, e *exercise, source string) (verdict, error) {
+	t := target{e, filepath.Join(c.root, "exercises", "answers")}
+	return c.attempt(ctx, t, t.files(source))
 }
 
 // files returns what an exercise is built from: source and what comes with it, and
@@ -65,13 +82,45 @@ func (t target) files(source string) map[string]string {
 }
 
 // attempt judges t, with files in place of its folder's.
-func (c *course) attempt(ctx context.Context, t target, files map[string]string) (verdict, error) {
-	v, err := c.run(ctx, t, files)
-	if err != nil || v.state != passed || t.exercise == nil || t.wrong == nil {
-		return v, err
+func (c *course) attempt(ctx context.Context, t target, files map[string]string) (v verdict, err error) {
+	if strings.HasPrefix(t.folder, c.root) {
+		// The course is a module by itself, whatever workspace it lies in.
+		if err := os.Setenv("GOWORK", "off"); err != nil {
+			return verdict{}, err
+		}
 	}
-	caught, err := c.catches(ctx, t, files)
-	return verdict{caught.state, paragraphs("On the right program: "+v.message, caught.message)}, err
+	if t.exercise == nil {
+		return c.run(ctx, t, files)
+	}
+	if v, broken := breaksRules(t, files); broken {
+		return v, nil
+	}
+	if t.kind == "test" {
+		v, err = c.runTest(ctx, t, files)
+	} else {
+		v, err = c.run(ctx, t, files)
+	}
+	switch {
+	case errors.Is(err, errOutOfTime):
+		return c.outOfTime(), nil
+	case errors.Is(err, proc.ErrMemory):
+		return verdict{failed, fmt.Sprintf("It was stopped at %d GB of memory. Does something grow without end?\n", maxMemory>>30)}, nil
+	}
+	return v, err
+}
+
+// breaksRules reads the student's file before any other tool does.
+func breaksRules(t target, files map[string]string) (verdict, bool) {
+	err := rules.Check(files["main.go"], t.starter(), slices.Collect(maps.Values(t.supplied)))
+	if err == nil {
+		return verdict{}, false
+	}
+	if refusal, ok := errors.AsType[rules.Refusal](err); ok {
+		return verdict{failed, "It is refused.\n" + explain.Complaints(t.folder, files, string(refusal))}, true
+	}
+	var complaints strings.Builder
+	scanner.PrintError(&complaints, err)
+	return verdict{failed, "It does not compile.\n" + explain.Complaints(t.folder, files, complaints.String())}, true
 }
 
 // run builds files and explores their tests.
@@ -86,27 +135,31 @@ func (c *course) run(ctx context.Context, t target, files map[string]string) (ve
 	}
 	defer p.Close()
 
-	// The three run at once, but what they say is taken in a fixed order.
-	var plain, raced []*program.Result
+	// The three may run at once, but what they say is taken in a fixed order.
+	var v verdict
+	var raced []*program.Result
 	var vet, note string
-	work, ctx := errgroup.WithContext(ctx)
-	work.Go(func() (err error) {
-		plain, err = explore(ctx, p, false)
-		vet = explain.Complaints(t.folder, files, p.Vet(ctx))
+	work, ctx := c.group(ctx)
+	work.Go(func() error {
+		plain, err := c.explore(ctx, t, p, false)
+		if v = c.verdictOn(t, p, plain); err == nil && (!c.marking || v.state != passed) {
+			vet = explain.Complaints(t.folder, files, p.Vet(ctx))
+		}
 		return err
 	})
 	work.Go(func() (err error) {
-		if raced, err = explore(ctx, p, true); errors.Is(err, program.ErrNoRace) {
-			note, err = cli.Wrap("Data races were not looked for: "+err.Error()+".", "", ""), nil
+		if c.marking && v.state == failed {
+			return nil
 		}
+		raced, err = c.explore(ctx, t, p, true)
+		note, err = c.excuseNoRace(err)
 		return err
 	})
 	if err := work.Wait(); err != nil {
 		return verdict{}, err
 	}
 
-	v := c.verdictOn(p, plain)
-	if race := c.verdictOn(p, raced); v.state == passed && race.state != passed {
+	if race := c.verdictOn(t, p, raced); v.state == passed && race.state != passed {
 		v = race
 	} else if race.state == failed && raced[len(raced)-1].Fault.Kind == sched.DataRace {
 		v.state, v.message = failed, paragraphs(v.message, race.message)
@@ -118,22 +171,61 @@ func (c *course) run(ctx context.Context, t target, files map[string]string) (ve
 	return v, nil
 }
 
-func explore(ctx context.Context, p *program.Program, race bool) ([]*program.Result, error) {
+// group returns a group for the parts of a check. Marking has a file for each
+// core, so there they take turns, and a failure can spare the rest.
+func (c *course) group(ctx context.Context) (*errgroup.Group, context.Context) {
+	work, ctx := errgroup.WithContext(ctx)
+	if c.marking {
+		work.SetLimit(1)
+	}
+	return work, ctx
+}
+
+// excuseNoRace turns the lack of a race detector into a note. Marks would be wrong without one.
+func (c *course) excuseNoRace(err error) (note string, _ error) {
+	if errors.Is(err, program.ErrNoRace) && !c.marking {
+		return cli.Wrap("Data races were not looked for: "+err.Error()+".", "", ""), nil
+	}
+	return "", err
+}
+
+func (c *course) explore(ctx context.Context, t target, p *program.Program, race bool) ([]*program.Result, error) {
 	binary, err := p.Build(ctx, race)
 	if err != nil {
 		return nil, err
 	}
-	return binary.Explore(ctx, program.Fixed)
+	if t.exercise == nil {
+		return binary.Explore(ctx, program.Fixed)
+	}
+	return c.exploreConfined(ctx, binary)
+}
+
+// exploreConfined explores an exercise in a scratch folder, within the limits.
+func (c *course) exploreConfined(ctx context.Context, binary *program.Binary) ([]*program.Result, error) {
+	if c.limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, c.limit, errOutOfTime)
+		defer cancel()
+	}
+	binary.Confined, binary.Memory = true, maxMemory
+	results, err := binary.Explore(ctx, program.Fixed)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = context.Cause(ctx)
+	}
+	return results, err
 }
 
 // verdictOn sums up the results of p's tests.
-func (c *course) verdictOn(p *program.Program, results []*program.Result) verdict {
+func (c *course) verdictOn(t target, p *program.Program, results []*program.Result) verdict {
 	v, schedules := verdict{state: passed}, 0
 	for _, result := range results {
 		story := explain.Story{Program: p, Result: result}
 		switch schedules += result.Schedules; {
 		case result.Failed() && result.Token != "":
-			return verdict{failed, paragraphs(story.Explain(false), explain.HowToWatch("go run ./explore", result.Token, "./"+c.short(p.Dir)))}
+			if t.exercise != nil {
+				t.folder = c.folder(t.exercise) // where the student has it
+			}
+			return verdict{failed, paragraphs(story.Explain(false), explain.HowToWatch("go run ./explore", result.Token, "./"+c.short(t.folder)))}
 		case result.Failed():
 			return verdict{failed, story.Explain(false)}
 		case result.Fault != nil:
@@ -146,20 +238,22 @@ func (c *course) verdictOn(p *program.Program, results []*program.Result) verdic
 	return v
 }
 
-func paragraphs(parts ...string) (text string) {
-	for _, part := range parts {
-		if text != "" && part != "" {
-			text += "\n"
-		}
-		text += part
-	}
-	return text
+func paragraphs(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 
-var testComplaintPattern = regexp.MustCompile(`(?m)^.*` + regexp.QuoteMeta(testName) + `:.*(\n\t.*)*`)
+var (
+	testComplaintPattern = regexp.MustCompile(`(?m)^.*` + regexp.QuoteMeta(testName) + `:.*(\n\t.*)*`)
+	compilerPattern      = regexp.MustCompile(`(?m)^# \S+/exercises/\w+( |$)`)
+)
 
 // compileVerdict shortens the compiler's complaints to the first few.
 func compileVerdict(t target, files map[string]string, output string) (verdict, error) {
+	// The rules have passed an exercise's imports. So if it never came to the
+	// compiler, the fault is the machine's: a module that cannot be fetched, say.
+	if t.exercise != nil && !compilerPattern.MatchString(output) {
+		return verdict{}, errors.New(output)
+	}
 	// One about an exercise's test echoes the student's own mistake, unless it is the only one.
 	if own := explain.Complaints(t.folder, files, testComplaintPattern.ReplaceAllString(output, "")); own != "" {
 		return verdict{failed, "It does not compile.\n" + own}, nil

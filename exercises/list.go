@@ -46,6 +46,17 @@ func (c *course) list(ctx context.Context, chapter string, asJSON bool) error {
 	return err
 }
 
+// heading returns a chapter as it is called in a sentence.
+func heading(chapter string) string {
+	switch {
+	case chapter == homework:
+		return "your class"
+	case strings.Contains(chapter, "_"):
+		return "topics/" + chapter
+	}
+	return "chapter " + chapter
+}
+
 func (c *course) listChapters(all []standing) {
 	for _, chapter := range chapters {
 		line := ""
@@ -61,7 +72,7 @@ func (c *course) listChapters(all []standing) {
 			}
 		}
 		if line != "" {
-			c.printf("chapter %-11s%s\n", chapter, line)
+			c.printf("%-19s%s\n", heading(chapter), line)
 		}
 	}
 	c.printf("For their names and subjects: go run ./exercises list %s, or list all\n", all[0].chapter)
@@ -70,7 +81,7 @@ func (c *course) listChapters(all []standing) {
 func (c *course) listExercises(all []standing) {
 	for i, e := range all {
 		if i == 0 || e.chapter != all[i-1].chapter {
-			c.printf("chapter %s\n", e.chapter)
+			c.printf("%s\n", heading(e.chapter))
 		}
 		c.printf("  %-7s %-21s %-6s %s\n", e.state, e.name, e.kind, e.about)
 	}

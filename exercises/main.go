@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"example.com/spiderlab/internal/cli"
 )
@@ -24,7 +25,13 @@ const about = `go run ./exercises [command] [NAME]
   reset     bring back the starter, and keep your version beside it
 
 NAME is an exercise's number or name. Without one, check, watch and hint take
-the next that has not passed. check and watch also take a lesson's folder.`
+the next that has not passed. check and watch also take a lesson's folder.
+
+For instructors, with the exercises that they name or else all:
+
+  handout DIR [NAME...]  write a copy of the course that holds no solution
+  mark DIR [NAME...]     mark a folder or a ZIP for each student, and print CSV
+  prove [NAME...]        show that starters fail and solutions pass`
 
 // A usageError is a mistake on the command line.
 type usageError struct{ error }
@@ -34,11 +41,15 @@ var errNotPassed = errors.New("not passed")
 
 func main() {
 	asJSON := flag.Bool("json", false, "print the list as JSON")
+	c := &course{out: os.Stdout, notes: os.Stderr, limit: time.Minute}
+	flag.StringVar(&c.private, "private", "", "for handout, mark and prove: add your own exercises, from `DIR`")
+	flag.StringVar(&c.feedback, "feedback", "", "for mark: write each student's full feedback to a file in `DIR`")
+	cli.Duration(&c.limit, "limit", time.Second, time.Hour, "stop an exercise that is still running after `TIME`")
 	args := cli.ParseMixed(about)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	err := run(ctx, &course{out: os.Stdout}, args, *asJSON)
+	err := run(ctx, c, args, *asJSON)
 	switch _, usage := errors.AsType[usageError](err); {
 	case ctx.Err() != nil:
 		os.Exit(130)
@@ -60,6 +71,23 @@ func run(ctx context.Context, c *course, args []string, asJSON bool) error {
 	if len(args) > 1 {
 		name = args[1]
 	}
+	forClass := command == "handout" || command == "mark" || command == "prove"
+	switch {
+	case asJSON && command != "list":
+		return usageError{errors.New("-json goes only with the list")}
+	case c.feedback != "" && command != "mark":
+		return usageError{errors.New("-feedback goes only with mark")}
+	case c.private != "" && !forClass:
+		return usageError{errors.New("-private goes with handout, mark and prove; to try an exercise as a student, hand it out")}
+	case command == "prove":
+		return c.prove(ctx, args[1:])
+	case forClass && name == "":
+		return usageError{fmt.Errorf("%s needs a folder", command)}
+	case command == "handout":
+		return c.handout(name, args[2:])
+	case command == "mark":
+		return c.mark(ctx, name, args[2:])
+	}
 	do, known := map[string]func(context.Context, string) error{
 		"list":     func(ctx context.Context, chapter string) error { return c.list(ctx, chapter, asJSON) },
 		"check":    c.check,
@@ -72,11 +100,9 @@ func run(ctx context.Context, c *course, args []string, asJSON bool) error {
 	case !known && isExercise(command):
 		return usageError{fmt.Errorf("say what to do with it, as in: check %s", command)}
 	case !known:
-		return usageError{fmt.Errorf("there is no command %q: choose from list, check, watch, hint, solution and reset", command)}
+		return usageError{fmt.Errorf("there is no command %q: choose from list, check, watch, hint, solution, reset, handout, mark and prove", command)}
 	case len(args) > 2:
 		return usageError{fmt.Errorf("too many names for %s", command)}
-	case asJSON && command != "list":
-		return usageError{errors.New("-json goes only with the list")}
 	case name == "" && (command == "solution" || command == "reset"):
 		return usageError{fmt.Errorf("%s needs an exercise's number or name", command)}
 	}

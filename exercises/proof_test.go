@@ -4,13 +4,11 @@ package main
 
 import (
 	"flag"
-	"fmt"
 	"go/format"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -87,16 +85,12 @@ func TestFoldersHoldTheStarters(t *testing.T) {
 }
 
 func TestTheReadmeListsTheExercises(t *testing.T) {
-	table := "| chapter | exercise | kind | subject |\n| --- | --- | --- | --- |\n"
-	for _, e := range exercises {
-		table += fmt.Sprintf("| %s | [%s](%[2]s/main.go) | %s | %s |\n", e.chapter, e.name, e.kind, e.about)
-	}
-	readme := read(t, "README.md")
-	want := regexp.MustCompile(`\| chapter \|.*\n(\|.*\n)*`).ReplaceAllLiteralString(readme, table)
+	want := withTable(read(t, "README.md"), exercises)
 	if *update {
 		write(t, "README.md", want)
 	}
-	assert.Contains(t, read(t, "README.md"), table, "-update writes it")
+	assert.Equal(t, want, read(t, "README.md"), "-update writes it")
+	assert.Contains(t, want, "[01_cancel_ignored]")
 }
 
 // TestTidy holds starters and solutions to the rules of the rest of the course,
