@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"go/scanner"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -26,8 +28,6 @@ import (
 
 const maxMemory = 1 << 30 // for a process that runs an exercise
 
-var errOutOfTime = errors.New("out of time")
-
 // A verdict is what came of a check, and the explanation.
 type verdict struct {
 	state   state
@@ -35,7 +35,7 @@ type verdict struct {
 }
 
 func (c *course) outOfTime() verdict {
-	return verdict{failed, fmt.Sprintf("It was stopped after %v. Does a loop or a wait never end?\n", c.limit)}
+	return verdict{failed, fmt.Sprintf("It was stopped at the time limit, %v. Does a loop or a wait never end?\n", c.limit)}
 }
 
 // judge checks t afresh. The error is for a check that could not be made.
@@ -95,13 +95,15 @@ func (c *course) attempt(ctx context.Context, t target, files map[string]string)
 	if v, broken := breaksRules(t, files); broken {
 		return v, nil
 	}
+	ctx, cancel := withLimit(ctx, 10*c.limit) // for the builds too, of which the first are slow
+	defer cancel()
 	if t.kind == "test" {
 		v, err = c.runTest(ctx, t, files)
 	} else {
 		v, err = c.run(ctx, t, files)
 	}
 	switch {
-	case errors.Is(err, errOutOfTime):
+	case errors.Is(err, context.DeadlineExceeded):
 		return c.outOfTime(), nil
 	case errors.Is(err, proc.ErrMemory):
 		return verdict{failed, fmt.Sprintf("It was stopped at %d GB of memory. Does something grow without end?\n", maxMemory>>30)}, nil
@@ -202,17 +204,14 @@ func (c *course) explore(ctx context.Context, t target, p *program.Program, race
 
 // exploreConfined explores an exercise in a scratch folder, within the limits.
 func (c *course) exploreConfined(ctx context.Context, binary *program.Binary) ([]*program.Result, error) {
-	if c.limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, c.limit, errOutOfTime)
-		defer cancel()
-	}
+	ctx, cancel := withLimit(ctx, c.limit)
+	defer cancel()
 	binary.Confined, binary.Memory = true, maxMemory
-	results, err := binary.Explore(ctx, program.Fixed)
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = context.Cause(ctx)
-	}
-	return results, err
+	return binary.Explore(ctx, program.Fixed)
+}
+
+func withLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, cmp.Or(limit, math.MaxInt64))
 }
 
 // verdictOn sums up the results of p's tests.

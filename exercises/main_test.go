@@ -12,13 +12,13 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func read(t *testing.T, name string) string {
+func read(t testing.TB, name string) string {
 	text, err := os.ReadFile(name)
 	require.NoError(t, err)
 	return unix(text)
 }
 
-func write(t *testing.T, name, text string) {
+func write(t testing.TB, name, text string) {
 	require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o777))
 	require.NoError(t, os.WriteFile(name, []byte(text), 0o666))
 }

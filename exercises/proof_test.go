@@ -135,7 +135,7 @@ func copyCourse(t *testing.T) string {
 	return root
 }
 
-func command(t *testing.T, dir, name string, args ...string) string {
+func command(t testing.TB, dir, name string, args ...string) string {
 	cmd := exec.CommandContext(t.Context(), name, args...)
 	cmd.Dir = dir
 	output, err := cmd.CombinedOutput()

@@ -12,7 +12,6 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -177,11 +176,29 @@ func (c *checker) predeclared(others []string) {
 			}
 		}
 	}
-	// Its imports are missing, but what it declares is still known.
-	pkg, _ := (&types.Config{Error: func(error) {}, IgnoreFuncBodies: true}).Check("", c.fset, []*ast.File{c.file}, nil)
-	for _, name := range slices.Sorted(maps.Keys(needed)) {
-		if own := pkg.Scope().Lookup(name); own != nil {
-			c.refuse(&ast.Ident{NamePos: own.Pos()}, "the check needs Go's own %s, so choose another name", name)
+	for _, name := range declared(c.file) {
+		if needed[name.Name] {
+			c.refuse(name, "the check needs Go's own %s, so choose another name", name.Name)
 		}
 	}
+}
+
+// declared returns the names that file gives to the whole package.
+func declared(file *ast.File) (names []*ast.Ident) {
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			if n.Recv == nil {
+				names = append(names, n.Name)
+			}
+		case *ast.TypeSpec:
+			names = append(names, n.Name)
+		case *ast.ValueSpec:
+			names = append(names, n.Names...)
+		default:
+			return true
+		}
+		return false
+	})
+	return names
 }

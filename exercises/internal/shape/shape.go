@@ -7,7 +7,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"go/types"
+	"path"
 	"slices"
 	"strings"
 )
@@ -16,12 +16,11 @@ import (
 // layout, the order of their declarations, and the names that they declare.
 // It is empty for a file that is not Go.
 func Of(source string) string {
-	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "", source, parser.SkipObjectResolution)
+	file, err := parser.ParseFile(token.NewFileSet(), "", source, 0)
 	if err != nil {
 		return ""
 	}
-	names := resolve(fset, file)
+	names := resolve(file)
 	var decls [][]word
 	for _, decl := range file.Decls {
 		if general, ok := decl.(*ast.GenDecl); !ok || general.Tok != token.IMPORT {
@@ -38,20 +37,59 @@ type word struct {
 	declared token.Pos
 }
 
-// resolve returns what each name stands for, by its position.
-func resolve(fset *token.FileSet, file *ast.File) map[token.Pos]word {
-	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
-	// Without an importer there are errors, and another package's names stay as they are.
-	_, _ = (&types.Config{Error: func(error) {}}).Check("", fset, []*ast.File{file}, info)
-	names := map[token.Pos]word{}
-	for name := range info.Defs {
-		names[name.Pos()] = word{declared: name.Pos()}
+// resolve returns what each name stands for, by its position. It goes by the
+// parser's scopes, as a type checker can be kept busy for ever by a short file.
+// So all fields and methods with one name count as one.
+func resolve(file *ast.File) map[token.Pos]word {
+	imports := map[string]word{}
+	for _, spec := range file.Imports {
+		if spec.Name != nil {
+			imports[spec.Name.Name] = word{text: token.IDENT.String() + path.Base(strings.Trim(spec.Path.Value, `"`))}
+		}
 	}
-	for name, object := range info.Uses {
-		if pkg, ok := object.(*types.PkgName); ok {
-			names[name.Pos()] = word{text: pkg.Imported().Path()}
-		} else if object.Pos().IsValid() {
-			names[name.Pos()] = word{declared: object.Pos()}
+	members := map[string]word{}
+	uses := memberNames(file, func(name *ast.Ident) { members[name.Name] = word{declared: name.Pos()} })
+	names := map[token.Pos]word{}
+	for n := range ast.Preorder(file) {
+		if name, ok := n.(*ast.Ident); ok {
+			switch member, isOwn := members[name.Name]; {
+			case uses[name] && isOwn:
+				names[name.Pos()] = member
+			case name.Obj != nil:
+				names[name.Pos()] = word{declared: name.Obj.Pos()}
+			case !uses[name]:
+				names[name.Pos()] = imports[name.Name]
+			}
+		}
+	}
+	return names
+}
+
+// memberNames returns the names that stand where a field or a method may, and
+// calls declare for each that declares one.
+func memberNames(file *ast.File, declare func(*ast.Ident)) map[*ast.Ident]bool {
+	names := map[*ast.Ident]bool{}
+	for n := range ast.Preorder(file) {
+		var own []*ast.Ident
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			names[n.Sel] = true
+		case *ast.KeyValueExpr:
+			if key, ok := n.Key.(*ast.Ident); ok {
+				names[key] = true
+			}
+		case *ast.FuncDecl:
+			if n.Recv != nil {
+				own = append(own, n.Name)
+			}
+		case *ast.StructType:
+			for _, field := range n.Fields.List {
+				own = append(own, field.Names...)
+			}
+		}
+		for _, name := range own {
+			names[name] = true
+			declare(name)
 		}
 	}
 	return names
@@ -63,7 +101,7 @@ func words(code string, start token.Pos, names map[token.Pos]word) (all []word) 
 	file := token.NewFileSet().AddFile("", int(start), len(code))
 	s.Init(file, []byte(code), nil, 0)
 	for pos, tok, text := s.Scan(); tok != token.EOF; pos, tok, text = s.Scan() {
-		if name, ok := names[pos]; ok && tok == token.IDENT {
+		if name := names[pos]; name != (word{}) {
 			all = append(all, name)
 		} else if tok != token.SEMICOLON && tok != token.COMMA {
 			all = append(all, word{text: tok.String() + text})
