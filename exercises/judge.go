@@ -227,6 +227,10 @@ func (c *course) verdictOn(t target, p *program.Program, results []*program.Resu
 			return verdict{failed, paragraphs(story.Explain(false), explain.HowToWatch("go run ./explore", result.Token, "./"+c.short(t.folder)))}
 		case result.Failed():
 			return verdict{failed, story.Explain(false)}
+		case result.Fault != nil && t.exercise != nil && t.kind != "test" && strings.Contains(result.Fault.Text, "million steps"):
+			// The input is the check's own, and small enough for the solution.
+			result.Fault.Text = "It never ends, or takes millions of steps."
+			return verdict{failed, story.Headline()}
 		case result.Fault != nil:
 			v = verdict{unchecked, story.Headline()}
 		}
