@@ -118,7 +118,9 @@ func powerCuts(t *testing.T, seed uint64, cuts int) {
 			moments = append(moments, takeImage(dir))
 		}
 		disk = cutPower(dice, moments)
-		disk["spiderlab.json"] = moments[len(moments)-1]["spiderlab.json"] // the one file that is synced
+		if label, ok := moments[len(moments)-1]["spiderlab.json"]; ok {
+			disk["spiderlab.json"] = label // the one file that is synced
+		}
 	}
 
 	dir := disk.restore(t, t.TempDir())
