@@ -86,7 +86,7 @@ func (s Story) Columns(lines int) string {
 	slices.SortStableFunc(byWeight, func(i, j int) int { return cmp.Compare(rows[j].weight, rows[i].weight) })
 	shown := byWeight[:min(len(rows), lines)]
 	slices.Sort(shown)
-	key := "Lines are in " + mainFile(rows) + "."
+	key := "Lines are in " + mainFile(rows, shown) + "."
 	if len(shown) < len(rows) {
 		key += " ⋮ marks where steps are left out."
 	}
@@ -124,7 +124,7 @@ func draw(rows []row, shown []int) string {
 		}
 		text.WriteString(head + "\n")
 	}
-	before, file := -1, mainFile(rows)
+	before, file := -1, mainFile(rows, shown)
 	for _, i := range shown {
 		r, start := rows[i], indent(rows[i].who)
 		if gap <= len("goroutine 00") && r.who > 0 {
@@ -139,10 +139,11 @@ func draw(rows []row, shown []int) string {
 	return text.String()
 }
 
-// mainFile returns the file that most rows are in, whose name goes without saying.
-func mainFile(rows []row) (file string) {
+// mainFile returns the file that most of the rows shown are in, whose name goes without saying.
+func mainFile(rows []row, shown []int) (file string) {
 	counts := map[string]int{}
-	for _, r := range rows {
+	for _, i := range shown {
+		r := rows[i]
 		if counts[r.place.File]++; r.who > 0 && (file == "" || counts[r.place.File] > counts[file]) {
 			file = r.place.File
 		}

@@ -4,8 +4,6 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,22 +105,6 @@ func (s Story) Question() string {
 	return ""
 }
 
-var framingPattern = regexp.MustCompile(`(?m)^(\s*(===|---) [A-Z]+.*|FAIL|PASS|exit status \d+)$\n?`)
-
-// printed returns the end of the program's own output, which a student may be debugging with.
-func (s Story) printed() string {
-	text := strings.TrimSpace(framingPattern.ReplaceAllString(logPattern.ReplaceAllString(s.Output, ""), ""))
-	if text == "" || s.Fault.Kind == sched.DataRace {
-		return ""
-	}
-	lines := strings.Split(text, "\n")
-	text = "The last lines that it printed:\n"
-	for _, line := range lines[max(0, len(lines)-6):] {
-		text += cut("  "+line, cli.Width) + "\n"
-	}
-	return text
-}
-
 // Everyone says where the goroutines stand, for the faults that are about that.
 func (s Story) Everyone() string {
 	if !slices.Contains([]sched.Kind{sched.Deadlock, sched.Leak, sched.Endless, sched.Idle, sched.Early}, s.Fault.Kind) {
@@ -163,122 +145,6 @@ func (s Story) Doing(g sched.Goroutine) string {
 		return "about to run"
 	}
 	return cmp.Or(g.WaitsFor, s.Sites[g.Site].Waits, "waiting in a call")
-}
-
-// A Place is a line of the student's.
-type Place struct {
-	File string `json:"file"` // relative to the folder
-	Line int    `json:"line"`
-	Code string `json:"code"`
-}
-
-func (p Place) String() string { return fmt.Sprint(p.File, ":", p.Line) }
-
-// Place returns a site's line.
-func (s Story) Place(site int) Place { return s.At(s.Sites[site].File, s.Sites[site].Line) }
-
-// At returns a line of one of the program's files.
-func (s Story) At(file string, line int) Place {
-	name, _ := filepath.Rel(s.Dir, file)
-	return placeIn(s.Source(file), name, line)
-}
-
-func placeIn(lines []string, name string, line int) Place {
-	place := Place{File: filepath.ToSlash(name), Line: line}
-	if 0 < line && line <= len(lines) {
-		place.Code = strings.Join(strings.Fields(lines[line-1]), " ")
-	}
-	return place
-}
-
-// Quote shows a place, on one line if there is room.
-func Quote(place Place, remark string) string {
-	head := "  " + place.String() + ": "
-	if place.Line == 0 {
-		return cli.Wrap(remark+", in a library", "  ", "    ")
-	}
-	if remark == "" {
-		return cut(head+place.Code, cli.Width) + "\n"
-	}
-	remark += ":"
-	if line := head + remark + " " + place.Code; len(line) <= cli.Width {
-		return cli.Plain(line) + "\n"
-	}
-	return cli.Wrap(remark, head, "    ") + cut("      "+place.Code, cli.Width) + "\n"
-}
-
-// cut makes text a safe line of at most so many columns.
-func cut(text string, width int) string {
-	runes := []rune(cli.Plain(strings.TrimRight(strings.ReplaceAll(text, "\t", "  "), " \r\n")))
-	if len(runes) > width {
-		return string(runes[:width-1]) + "…"
-	}
-	return string(runes)
-}
-
-var framePattern = regexp.MustCompile(`(?m)^\s+(\S.*\.go):(\d+)`)
-
-// inStack returns the first line of the student's that a stack trace names.
-func (s Story) inStack(stack string) Place {
-	// A panic's trace begins with the deferred call that caught it.
-	if _, below, ok := strings.Cut(stack, "\npanic("); ok {
-		stack = below
-	}
-	for _, frame := range framePattern.FindAllStringSubmatch(stack, -1) {
-		line, _ := strconv.Atoi(frame[2])
-		if place := s.At(filepath.FromSlash(frame[1]), line); place.Code == "}" {
-			break // a deferred call, whose own line the caller knows
-		} else if place.Code != "" {
-			return place
-		}
-	}
-	return Place{}
-}
-
-// culprit returns the line at which the fault happened, if it has one.
-func (s Story) culprit() Place { return cmp.Or(s.inStack(s.Fault.Stack), s.Place(s.Fault.Site)) }
-
-var logPattern = regexp.MustCompile(`(?m)^ +\S+\.go:\d+: .*(\n {8}.*)*`)
-
-// failure returns a test's last message, which is the one that failed it.
-func (s Story) failure() string {
-	messages := logPattern.FindAllString(s.Output, -1)
-	if messages == nil {
-		return ""
-	}
-	var text strings.Builder
-	lines := strings.Split(messages[len(messages)-1], "\n")
-	lines = slices.DeleteFunc(lines, regexp.MustCompile(`^\s*(Error Trace:|Test:|/\S+\.go:\d+$|$)`).MatchString) // testify's framing
-	for i, line := range lines[:min(len(lines), 8)] {
-		indent := "  " + strings.Repeat("  ", min(i, 1))
-		text.WriteString(cli.Wrap(cut(line, 3*cli.Width), indent, "    "))
-	}
-	return text.String()
-}
-
-var accessPattern = regexp.MustCompile(`(?im)^(?:previous )?(?:atomic )?(read|write) at .*(?:\n.+)*`)
-
-// race shortens the race detector's report to its two lines.
-func (s Story) race() string {
-	what, question := "variable", "What keeps them apart? Give the data one owner, or hold one lock at every use."
-	var places strings.Builder
-	for i, access := range accessPattern.FindAllStringSubmatch(s.Fault.Stack, 2) {
-		if strings.Contains(access[0], "runtime.closechan") {
-			what, question = "channel", "One closes it while the other sends. "+whoCloses
-		} else if strings.Contains(access[0], "runtime.map") {
-			what = "map"
-		}
-		remark := []string{"one ", "another "}[i] + strings.ToLower(access[1]) + "s here"
-		if place := s.inStack(access[0]); place.Line > 0 {
-			places.WriteString(Quote(place, remark))
-		} else { // wholly inside a library
-			places.WriteString("  " + remark + ":\n")
-			for _, frame := range framePattern.FindAllStringSubmatch(access[0], 4) {
-				places.WriteString("    " + cli.Plain(frame[1]) + ":" + frame[2] + "\n")
-			}
-		}
-	}
-	return "Data race: two goroutines use the same " + what + " at once.\n" + places.String() + cli.Wrap(question, "", "")
 }
 
 // HowToWatch returns the line that steps through a schedule. It is never broken, so that it can be pasted.

@@ -69,6 +69,9 @@ func Write(w io.Writer, story explain.Story) error {
 		s.Frames[0].Mark = fmt.Sprintf("The large buffer at %v is cut to 1.", story.Place(story.Shrunk))
 		s.Fault = append(s.Fault, s.Frames[0].Mark)
 	}
+	if question := story.Question(); question != "" && story.Shrunk == 0 {
+		s.Fault = append(s.Fault, strings.Join(strings.Fields(question), " "))
+	}
 	for i, step := range story.Steps {
 		if step.Who != sched.Clock || i < len(story.Steps)-1 { // a last wait only confirms the fault
 			s.addStep(step)

@@ -203,27 +203,6 @@ func (f *file) acts(call *ast.CallExpr) bool {
 	return false
 }
 
-// touches reports whether parts use memory that another goroutine may reach.
-func (f *file) touches(parts ...ast.Node) (does bool) {
-	walk(parts, func(n ast.Node) {
-		switch n := n.(type) {
-		case *ast.Ident:
-			does = does || f.shared[f.pkg.info.Uses[n]] || isGlobal(f.pkg.info.Uses[n])
-		case *ast.StarExpr:
-			does = does || f.pkg.info.Types[n].IsValue()
-		case *ast.SelectorExpr:
-			field := f.pkg.info.Selections[n]
-			does = does || field != nil && field.Kind() == types.FieldVal && field.Indirect()
-		case *ast.IndexExpr:
-			switch f.underlying(n.X).(type) {
-			case *types.Map, *types.Slice, *types.Pointer:
-				does = true
-			}
-		}
-	})
-	return does
-}
-
 // isUpdate reports whether n reads shared memory and writes it back, as n++ and
 // list = append(list, x) do.
 func (f *file) isUpdate(n ast.Stmt) bool {
@@ -293,37 +272,4 @@ func (p *pkg) function(e ast.Expr) *types.Func {
 			return nil
 		}
 	}
-}
-
-func isGlobal(object types.Object) bool {
-	v, ok := object.(*types.Var)
-	return ok && v.Kind() == types.PackageVar
-}
-
-// sharedVariables returns the local variables that a function literal captures,
-// or whose address is taken.
-func sharedVariables(p *pkg) map[types.Object]bool {
-	shared := map[types.Object]bool{}
-	mark := func(n ast.Node, is func(*types.Var) bool) {
-		for n := range ast.Preorder(n) {
-			if name, ok := n.(*ast.Ident); ok {
-				if v, ok := p.info.Uses[name].(*types.Var); ok && !v.IsField() && is(v) {
-					shared[v] = true
-				}
-			}
-		}
-	}
-	for _, source := range p.files {
-		for n := range ast.Preorder(source.syntax) {
-			switch n := n.(type) {
-			case *ast.FuncLit:
-				mark(n, func(v *types.Var) bool { return v.Pos() < n.Pos() })
-			case *ast.UnaryExpr:
-				if _, fresh := n.X.(*ast.CompositeLit); n.Op == token.AND && !fresh {
-					mark(n, func(*types.Var) bool { return true })
-				}
-			}
-		}
-	}
-	return shared
 }
