@@ -50,8 +50,8 @@ func stopDuring(t *testing.T, d time.Duration) (bool, error) {
 	l := make(listener, 1)
 	l <- conn
 
-	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-	defer cancel()
+	ctx, cancel := context.WithCancel(t.Context())
+	time.AfterFunc(time.Second, cancel)
 	t.Cleanup(func() { time.Sleep(time.Minute) }) // lets a Serve that returned too soon wind down
 	err := Serve(ctx, server, l, 10*time.Second)
 	return finished.Load(), err
