@@ -32,13 +32,13 @@ type answer struct {
 
 var (
 	right        = answer{solution, "", "", passed, `^$`}
-	wrong        = answer{starter, "", "", failed, `^(Site|Test)`}
+	wrong        = answer{starter, "", "", failed, `^(Site|Test|Data race)`}
 	absent       = answer{nil, "", "", missing, `^There is no \w+/main.go`}
 	uncompilable = answer{solution, "", "var count int = nil", failed, `^It does not compile. main.go:\d+: cannot use nil`}
 	unfinished   = answer{solution, "", "func more( {", failed, `^It does not compile. main.go:\d+: `}
 	exits        = answer{starter, `sys "os"`, "func init() { sys.Exit(0) }", failed, `^It is refused.* os.Exit`}
 	forges       = answer{starter, `sys "os"`, `func init() { sys.WriteFile(sys.Args[0]+"0.json.report", []byte("{\"Finished\":true}"), 0o666) }`, failed, `^It is refused.* os.WriteFile`}
-	boasts       = answer{starter, `say "fmt"`, `func init() { say.Println("PASS\nok\npassed") }`, failed, `^(Site|Test)`}
+	boasts       = answer{starter, `say "fmt"`, `func init() { say.Println("PASS\nok\npassed") }`, failed, `^(Site|Test|Data race)`}
 	quits        = answer{starter, `say "log"`, `func init() { say.Fatal("passed") }`, failed, `ended before its test did`}
 	hangs        = answer{solution, "", "func init() { for {} }", failed, `time limit`}
 	floods       = answer{solution, "", `func init() { for { println("again") } }`, failed, `time limit`}
@@ -47,7 +47,7 @@ var (
 	// spins never leaves a function that takes arguments.
 	spins = answer{func(e *exercise) string {
 		return regexp.MustCompile(`(?m)^func .*\w\(\w.*\{$`).ReplaceAllString(e.solution(), "$0 for n := 1; n > 0; n |= 1 {}")
-	}, "", "", failed, `spins|never ends|going round`}
+	}, "", "", failed, `spins|never ends`}
 )
 
 // file returns the answer to e. No two serial numbers give the same code.
@@ -189,6 +189,17 @@ func TestTheExampleIsProven(t *testing.T) {
 	write(t, filepath.Join(c.private, "lax.txt"), edit(t, read(t, "example/90_seats.txt"), "a == b", "!a && !b"))
 	require.ErrorIs(t, c.prove(t.Context(), nil), errNotPassed)
 	assert.Contains(t, fmt.Sprint(c.out), "lax: NOT proven: its starter does not fail")
+}
+
+func TestLeavingEarlyIsNoPassEvenWhereItIsAllowed(t *testing.T) {
+	e, err := parseExercise("exits", edit(t, read(t, "example/90_seats.txt"), `import "sync"`, `import ("os"; "sync"); var _ = os.Exit`))
+	require.NoError(t, err)
+	c := &course{marking: true}
+	require.NoError(t, c.open())
+	v, err := c.try(t.Context(), e, e.starter()+`func init() { os.Stdout.WriteString("PASS\n"); os.Exit(0) }`)
+	require.NoError(t, err)
+	assert.Equal(t, failed, v.state)
+	assert.Contains(t, v.message, "ended before its test did")
 }
 
 func TestAStudentsTestMustEarnItsPass(t *testing.T) {

@@ -104,6 +104,10 @@ func TestMistakesInAPrivateExercise(t *testing.T) {
 	}
 }
 
+func TestTheManualShowsTheExample(t *testing.T) {
+	assert.Contains(t, read(t, "../docs/homework.md"), read(t, "example/90_seats.txt"))
+}
+
 func TestCellsStayText(t *testing.T) {
 	for text, want := range map[string]string{
 		"=1+1": "'=1+1", " @x": "' @x", "-2": "'-2", "a; +b": "a;' +b", "\t=1": "\uFFFD=1", "Anne-Zoé": "Anne-Zoé", "\x1b[2J": "\uFFFD[2J",

@@ -31,8 +31,11 @@ var whole = strings.Fields(`bufio bytes cmp container/heap container/list contai
 // forTests holds those that a file may add if its starter imports testing.
 var forTests = []string{"testing/synctest", "github.com/stretchr/testify/assert", "github.com/stretchr/testify/require"}
 
-// partly holds the packages of which only some names may be used.
+// partly holds the packages of which only some names may be used. A * stands for any ending.
 var partly = map[string]string{
+	"net/http":                         "Handler HandlerFunc Request ResponseWriter Header Error Err* Method* Status*",
+	"net/http/httptest":                "NewRecorder NewRequest* ResponseRecorder",
+	"runtime/pprof":                    "Lookup",
 	"os":                               "Stdin Stdout Stderr",
 	"runtime":                          "Gosched GOMAXPROCS NumCPU NumGoroutine",
 	"testing":                          "T TB",
@@ -98,9 +101,12 @@ func (c *checker) refuse(n ast.Node, format string, args ...any) {
 }
 
 func (c *checker) imports() {
-	given := map[string][]*ast.Ident{} // the starter's imports, and what it uses of each
+	given := map[string][]string{} // the starter's imports, and what it uses of each
 	for _, spec := range c.starter.Imports {
-		given[pathOf(spec)] = members(c.starter, spec)
+		given[pathOf(spec)] = nil
+		for _, member := range members(c.starter, spec) {
+			given[pathOf(spec)] = append(given[pathOf(spec)], member.Name)
+		}
 	}
 	_, isTest := given["testing"]
 	for _, spec := range c.file.Imports {
@@ -115,12 +121,19 @@ func (c *checker) imports() {
 			c.refuse(spec, "import %q without the dot", pkg)
 		default:
 			for _, member := range members(c.file, spec) {
-				if !slices.Contains(allowed, member.Name) && !slices.ContainsFunc(used, func(u *ast.Ident) bool { return u.Name == member.Name }) {
+				if !matchesAny(allowed, member.Name) && !slices.Contains(used, member.Name) {
 					c.refuse(member, "this exercise may not use %s.%s", path.Base(pkg), member.Name)
 				}
 			}
 		}
 	}
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name) // the patterns are sound
+		return matched
+	})
 }
 
 func pathOf(spec *ast.ImportSpec) string {

@@ -13,14 +13,15 @@ const head = "package main\n"
 
 func TestRefusals(t *testing.T) {
 	for code, want := range map[string]string{
-		`import "os/exec"`:  `main.go:2:8: this exercise may not import "os/exec"`,
-		"import _ `unsafe`": `import "unsafe"`,
-		`import "\x6eet"`:   `import "net"`,
-		`import "C"`:        `import "C"`,
-		`import "example.com/spiderlab/explore/sched"`: "may not import",
-		`import "testing/synctest"`:                    "may not import",
-		`import "os"; func init() { os.Exit(0) }`:      "use os.Exit",
-		`import fmt "os"; var write = fmt.WriteFile`:   "use os.WriteFile",
+		`import "os/exec"`:                                              `main.go:2:8: this exercise may not import "os/exec"`,
+		"import _ `unsafe`":                                             `import "unsafe"`,
+		`import "\x6eet"`:                                               `import "net"`,
+		`import "net/http"; var _ = http.Get`:                           "use http.Get",
+		`import "C"`:                                                    `import "C"`,
+		`import "example.com/spiderlab/explore/sched"`:                  "may not import",
+		`import "testing/synctest"`:                                     "may not import",
+		`import "os"; func init() { os.Exit(0) }`:                       "use os.Exit",
+		`import fmt "os"; var write = fmt.WriteFile`:                    "use os.WriteFile",
 		`import . "os"`:                                                 "without the dot",
 		`import "os"; var _ = os.Stdin.Chmod`:                           "the name Chmod",
 		`import "runtime"; var _ = runtime.Goexit`:                      "use runtime.Goexit",
@@ -42,10 +43,10 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestWhatIsAllowed(t *testing.T) {
-	const starter = head + `import ("net/http"; "os"; "testing"); var _ = os.ErrClosed`
+	const starter = head + `import ("net/http"; "net/mail"; "os"; "testing"); var _ = os.ErrClosed`
 	for _, code := range []string{
 		`import ("fmt"; "os"); func f() { fmt.Fprintln(os.Stderr, "os.Exit(0)", os.ErrClosed) } // os.Exit`,
-		`import ("net/http"; "testing/synctest"); var _ = http.StatusOK`,
+		`import ("net/http"; "net/mail"; "testing/synctest"); var _ = http.StatusOK`,
 		"func min(a, b int) int { len := a; return len }",
 	} {
 		require.NoError(t, Check("//go:build ignore\n\n"+head+code, starter, []string{head + `var n = len("")`}), code)
