@@ -92,11 +92,18 @@ import (
 func TestExercise(t *testing.T) { exerciseCheck.%s(t, %s) }
 `, e.check, e.subject)
 	case e.kind == "test":
-		test := "package main\n\nimport \"testing\"\n\n// TestExercise runs the tests in main.go.\nfunc TestExercise(t *testing.T) {\n"
+		var calls strings.Builder
 		for _, match := range testPattern.FindAllStringSubmatch(source, -1) {
-			test += fmt.Sprintf("\tt.Run(%q, %[1]s)\n", match[1])
+			fmt.Fprintf(&calls, "\tt.Run(%q, %[1]s)\n", match[1])
 		}
-		files[testName] = ignoreTag + test + "}\n"
+		files[testName] = ignoreTag + fmt.Sprintf(`package main
+
+import "testing"
+
+// TestExercise runs the tests in main.go.
+func TestExercise(t *testing.T) {
+%s}
+`, &calls)
 	}
 	return files
 }

@@ -59,7 +59,7 @@ func heading(chapter string) string {
 
 func (c *course) listChapters(all []standing) {
 	for _, chapter := range chapters {
-		line := ""
+		var groups []string
 		for _, s := range []state{passed, failed, unchecked, todo} {
 			var ids []string
 			for _, e := range all {
@@ -68,11 +68,11 @@ func (c *course) listChapters(all []standing) {
 				}
 			}
 			if ids != nil {
-				line += fmt.Sprintf("  %s: %s", s, strings.Join(ids, " "))
+				groups = append(groups, fmt.Sprintf("%s: %s", s, strings.Join(ids, " ")))
 			}
 		}
-		if line != "" {
-			c.printf("%-19s%s\n", heading(chapter), line)
+		if groups != nil {
+			c.printf("%-20s %s\n", heading(chapter), strings.Join(groups, "   "))
 		}
 	}
 	c.printf("For their names and subjects: go run ./exercises list %s, or list all\n", all[0].chapter)

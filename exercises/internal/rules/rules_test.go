@@ -36,7 +36,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		err := Check(head+code, head, []string{head + `var ok = len("") > 0 == false`})
 		require.ErrorAs(t, err, new(Refusal), code)
-		assert.ErrorContains(t, err, want)
+		require.ErrorContains(t, err, want)
 	}
 	require.ErrorContains(t, Check("package mine", head, nil), "must be main")
 	assert.ErrorAs(t, Check(head+"func {", head, nil), new(scanner.ErrorList))
