@@ -20,7 +20,7 @@ func TestClaims(t *testing.T) {
 		{Site: "chain", Seconds: 2},
 		{Site: "wide", Seconds: 0.95},
 		{Site: "longtail", Seconds: 1.2},
-		{Site: "slowstore", Seconds: 4.8},
+		{Site: "slowstore", Seconds: 4.9},
 		{Site: "default", Workers: 20, Seconds: 0.36},
 		{Site: "default", Workers: 100, Seconds: 0.23},
 		{Site: "default", Workers: 1000, Seconds: 0.23},

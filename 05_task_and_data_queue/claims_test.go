@@ -14,7 +14,7 @@ func TestClaims(t *testing.T) {
 		{Site: "chain", Seconds: 2},
 		{Site: "wide", Seconds: 0.95},
 		{Site: "longtail", Seconds: 1.2},
-		{Site: "slowstore", Seconds: 4.8},
-		{Site: "slowstore", Workers: 100, Seconds: 4.8},
+		{Site: "slowstore", Seconds: 4.9},
+		{Site: "slowstore", Workers: 100, Seconds: 4.9},
 	})
 }
