@@ -13,7 +13,7 @@ import (
 const (
 	maxBody   = 32 << 20 // after decompression
 	maxPooled = 4 << 20  // the largest buffer that is kept, or allocated because of Content-Length
-	maxDrain  = 64 << 10
+	maxDrain  = 64 << 10 // see drain
 	drainTime = 50 * time.Millisecond
 	sniffSize = 512 // what http.DetectContentType looks at
 )
@@ -39,7 +39,8 @@ type bodyReader func(r *Response, resp *http.Response, cancel context.CancelFunc
 // readPage is the bodyReader for pages. Unless AnyType is set, it reads only HTML.
 func (c *Client) readPage(r *Response, resp *http.Response, cancel context.CancelFunc) error {
 	untyped := r.MediaType() == ""
-	if r.IsRedirect() || !c.opts.AnyType && (r.Status >= 400 || !untyped && !r.source().IsHTML()) {
+	mayBePage := r.Status < 400 && (untyped || r.source().IsHTML())
+	if r.IsRedirect() || !mayBePage && !c.opts.AnyType {
 		drain(resp, cancel)
 		return nil
 	}
@@ -76,7 +77,7 @@ func (r *Response) readUpTo(n int, body io.Reader, sizeHint int64) error {
 	return err
 }
 
-// drain discards an unwanted body if it is small and prompt. An HTTP/1
+// drain discards an unwanted body if it is small and comes quickly. An HTTP/1
 // connection can be used again only once its body has been read.
 func drain(resp *http.Response, cancel context.CancelFunc) {
 	if resp.ProtoMajor == 1 && resp.ContentLength != 0 && resp.ContentLength <= maxDrain {

@@ -85,13 +85,11 @@ func parseCookie(line string) (cookie *http.Cookie, ok bool) {
 	return cookie, 0 < size && size <= maxCookieSize && httpguts.ValidHeaderFieldValue(pair)
 }
 
-// addCookies adds the jar's cookies to req's own, and returns the jar's version.
-func (c *Client) addCookies(req *http.Request) int64 {
-	version := c.jarVersion.Load()
+// addCookies adds the jar's cookies to req's own.
+func (c *Client) addCookies(req *http.Request) {
 	if cookies := c.opts.Jar.Cookies(req.URL); cookies != "" {
 		req.Header.Set("Cookie", strings.Join(append(req.Header["Cookie"], cookies), "; "))
 	}
-	return version
 }
 
 func (c *Client) keepCookies(u *url.URL, header http.Header) {

@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// Temporary reports whether the Err of a [Response] or [Page] has a cause that
-// may pass: a network error, a timeout, 408, 429 or 5xx, on the page or on its
+// Temporary reports whether the Err of a [Response] or [Page] may be gone on
+// another try: a network error, a timeout, 408, 429 or 5xx, on the page or on its
 // robots.txt. A 404, a limit or a Disallow will be the same next time.
 func Temporary(err error) bool {
 	_, isPermanent := errors.AsType[permanent](err)
@@ -38,13 +38,13 @@ func statusError(status int) error {
 	return err
 }
 
-// isBusy reports whether a status means "not now".
+// isBusy reports whether a status asks the client to come back later.
 func isBusy(status int) bool {
 	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests ||
 		status == http.StatusServiceUnavailable
 }
 
-// isClientError reports whether a status means "no".
+// isClientError reports whether a status is a 4xx that a retry would not change.
 func isClientError(status int) bool { return status/100 == 4 && !isBusy(status) }
 
 // networkError rewords a transport's error for people, and marks it if it is permanent.

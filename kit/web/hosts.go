@@ -43,11 +43,11 @@ type host struct {
 	name  string
 	limit int
 	slots *semaphore.Weighted // one for each request in flight, if there is a limit
-	next  *semaphore.Weighted // held by the request that is next to start
+	next  *semaphore.Weighted // a mutex whose wait can be cancelled, held by the request that is next to start
 
 	mu        sync.Mutex
-	notBefore time.Time
-	refusal   error // if not nil, requests fail with it until notBefore
+	notBefore time.Time // no request starts before then
+	refusal   error     // if not nil, requests fail with it until notBefore
 }
 
 func (c *Client) host(url string) *host {
@@ -66,8 +66,12 @@ func (c *Client) host(url string) *host {
 func (c *Client) waitForHost(ctx context.Context, h *host, delay time.Duration) (release func(), err error) {
 	release = func() {}
 	limited := h.limit > 0 || delay > 0
-	if left, err := h.timeLeft(); err != nil || left <= 0 && !limited {
-		return release, err
+	left, err := h.timeLeft()
+	if err != nil {
+		return nil, err
+	}
+	if left <= 0 && !limited {
+		return release, nil // nothing to wait for
 	}
 	began := time.Now()
 	defer c.updateStats(func(s *Stats) { s.Held += time.Since(began) })
@@ -75,7 +79,8 @@ func (c *Client) waitForHost(ctx context.Context, h *host, delay time.Duration) 
 	if limited && c.opts.Limiter != nil {
 		release, err = c.opts.Limiter(ctx, h.name, h.limit, delay)
 	} else if h.limit > 0 {
-		release, err = func() { h.slots.Release(1) }, h.slots.Acquire(ctx, 1)
+		err = h.slots.Acquire(ctx, 1)
+		release = func() { h.slots.Release(1) }
 	}
 	if err != nil {
 		return nil, err
@@ -119,12 +124,13 @@ func (c *Client) obeyRetryAfter(h *host, r *Response) {
 	}
 }
 
-// postpone lets no request start for d. Given a refusal, they fail and do not wait.
+// postpone lets no request start for d. If refusal is not nil, requests fail
+// with it in that time; otherwise they wait.
 func (h *host) postpone(d time.Duration, refusal error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	now := time.Now()
-	if refusal != nil || !now.Before(h.notBefore) { // an earlier refusal lasts its time
+	if refusal != nil || !now.Before(h.notBefore) { // a mere wait must not replace a refusal that still holds
 		h.refusal = refusal
 	}
 	if until := now.Add(d); until.After(h.notBefore) {

@@ -14,10 +14,10 @@ import (
 func Parse(r *Response) Page {
 	page := Page{URL: r.URL, Status: r.Status, Err: r.Err}
 	switch src := r.source(); {
-	case r.Err != nil:
+	case r.Err != nil: // nothing to read
 	case r.IsRedirect():
-		if next, ok := r.Redirect(Request{}); ok && weburl.Site(next.URL) == weburl.Site(r.URL) {
-			page.Links = []string{next.URL}
+		if target, ok := r.location(); ok && weburl.Site(target) == weburl.Site(r.URL) {
+			page.Links = []string{target}
 		}
 	case src.IsHTML():
 		var err error

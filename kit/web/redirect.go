@@ -27,19 +27,26 @@ func (r *Response) IsRedirect() bool {
 	return false
 }
 
+// location returns the http or https URL to which r redirects, if it does.
+func (r *Response) location() (url string, ok bool) {
+	if r.Err != nil || !r.IsRedirect() {
+		return "", false
+	}
+	url, err := weburl.Resolve(r.baseURL(), r.Header.Get("Location"))
+	return url, err == nil
+}
+
 // Redirect returns the request that a browser would make next, where r is the
 // answer to req. It reports false unless r redirects to an http or https URL.
 func (r *Response) Redirect(req Request) (next Request, ok bool) {
-	if r.Err != nil || !r.IsRedirect() {
-		return Request{}, false
-	}
-	target, err := weburl.Resolve(r.baseURL(), r.Header.Get("Location"))
-	if err != nil {
+	target, ok := r.location()
+	if !ok {
 		return Request{}, false
 	}
 	next = req
 	next.URL, next.Header = target, http.Header{}
 	addHeader(next.Header, req.Header)
+	// A 303 turns the request into a GET. So do 301 and 302, if it was a POST.
 	if r.Status == http.StatusSeeOther && req.Method != http.MethodHead ||
 		r.Status <= http.StatusFound && req.Method == http.MethodPost {
 		next.Method, next.Body = "", nil
@@ -53,13 +60,14 @@ func (r *Response) Redirect(req Request) (next Request, ok bool) {
 	return next, true
 }
 
-// mayBeSecret reports whether a header could hold a key, as any of a site's own could.
+// mayBeSecret reports whether a header could hold a password or an API key.
+// Sites make up their own names for those, so all but a few count.
 func mayBeSecret(name string, _ []string) bool {
 	return name != "User-Agent" && !strings.HasPrefix(name, "Accept") && !strings.HasPrefix(name, "Content-")
 }
 
-// NextHop is [Response.Redirect] with [CheckRedirect]. r must be a redirect, and
-// via lists the URLs that redirected before it.
+// NextHop is like [Response.Redirect], but returns an error if r leads nowhere,
+// or if [CheckRedirect] refuses. via lists the URLs that redirected before r.
 func (r *Response) NextHop(req Request, via []string) (Request, error) {
 	next, ok := r.Redirect(req)
 	if !ok {
@@ -92,15 +100,18 @@ func (c *Client) Follow(ctx context.Context, req Request) (r *Response, hops []s
 	return follow(ctx, req, c.Do, (*Response).IsRedirect)
 }
 
-// follow is the redirect loop. It goes on for as long as wanted says so.
-func follow(ctx context.Context, req Request, do func(context.Context, Request) *Response, wanted func(*Response) bool) (r *Response, hops []string) {
+// follow is the redirect loop. It makes each request with do, and stops at the
+// first response that fails or for which shouldFollow is false.
+func follow(ctx context.Context, req Request, do func(context.Context, Request) *Response, shouldFollow func(*Response) bool) (r *Response, hops []string) {
 	for {
 		r = do(ctx, req)
+		via := hops
 		hops = append(hops, r.URL)
-		if r.Err != nil || !wanted(r) {
+		if r.Err != nil || !shouldFollow(r) {
 			return r, hops
 		}
-		if req, r.Err = r.NextHop(req, hops[:len(hops)-1]); r.Err != nil {
+		req, r.Err = r.NextHop(req, via)
+		if r.Err != nil {
 			return r, hops
 		}
 	}

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -9,8 +8,6 @@ import (
 	"net/http"
 	"strconv"
 	"time"
-
-	"example.com/spiderlab/internal/pause"
 )
 
 const (
@@ -18,36 +15,12 @@ const (
 	maxDoublings = 7
 )
 
-// retry makes attempts until one succeeds, fails for good, or is the last allowed.
-func (c *Client) retry(ctx context.Context, call call) *Response {
-	r := c.attempt(ctx, call)
-	for retries := range c.opts.Retries {
-		wait, ok := r.RetryWait(call.Request, retries)
-		if !ok {
-			break
-		}
-		r.Release()
-		failed, failedAt := r, time.Now()
-		if !pause.For(ctx, wait) {
-			r.Err = ctx.Err()
-			break
-		}
-		if !call.forRobots {
-			c.updateStats(func(s *Stats) { s.Retries++ })
-		}
-		r = c.attempt(ctx, call)
-		r.Pauses = append(failed.Pauses, [2]time.Time{failedAt, cmp.Or(r.Sent, time.Now())})
-		r.Sent = cmp.Or(failed.Sent, r.Sent)
-	}
-	return r
-}
-
-// RetryWait reports whether r, the answer to req, is a failure that may pass
+// RetryWait reports whether r, the answer to req, is a temporary failure
 // and, given the number of retries so far, how long to wait before the next.
 // The wait doubles each time, and is partly random so that requests which failed
 // together do not come back together. It is never less than Retry-After asks.
 //
-// A POST or PATCH is tried again only if the server said that it did not act.
+// A POST or PATCH is tried again only if the server said that it was too busy.
 func (r *Response) RetryWait(req Request, retries int) (wait time.Duration, ok bool) {
 	if !Temporary(r.Err) || isClientError(r.Status) || errors.Is(r.Err, context.Canceled) {
 		return 0, false
@@ -58,7 +31,7 @@ func (r *Response) RetryWait(req Request, retries int) (wait time.Duration, ok b
 	if (req.Method == http.MethodPost || req.Method == http.MethodPatch) && !isBusy(r.Status) {
 		return 0, false
 	}
-	half := firstBackoff << min(retries, maxDoublings) / 2
+	half := (firstBackoff << min(retries, maxDoublings)) / 2
 	return max(half, r.retryAfter()) + rand.N(half), true
 }
 

@@ -78,6 +78,7 @@ func (c *Client) checkRobots(ctx context.Context, req Request) (time.Duration, e
 	return file.Delay, nil
 }
 
+// robotsFile returns an origin's robots.txt, from the cache if that is fresh.
 func (c *Client) robotsFile(ctx context.Context, origin string, proxy *url.URL) (*robotsFile, error) {
 	c.mu.Lock()
 	cache := c.robots[origin]
@@ -98,13 +99,13 @@ func (c *Client) robotsFile(ctx context.Context, origin string, proxy *url.URL) 
 	if old.fresh() {
 		return old, nil // fetched while we waited
 	}
-	do := func(ctx context.Context, req Request) *Response {
+	do := func(ctx context.Context, req Request) *Response { // not c.Do, which would ask for robots.txt first
 		return c.retry(ctx, call{Request: req, forRobots: true})
 	}
 	r, _ := follow(ctx, Request{URL: origin + "/robots.txt", Proxy: proxy}, do, (*Response).IsRedirect)
 	defer r.Release()
 	if ctx.Err() != nil || r.Sent.IsZero() {
-		return nil, cmp.Or(ctx.Err(), r.Err) // the site is not at fault, so cache nothing
+		return nil, cmp.Or(ctx.Err(), r.Err) // cancelled or never sent, which says nothing of the site: cache nothing
 	}
 	file := newRobotsFile(r, old)
 	if file.err == nil {
@@ -135,7 +136,7 @@ func newRobotsFile(r *Response, old *robotsFile) *robotsFile {
 }
 
 // readRobots is the bodyReader for robots.txt. Past the limit it keeps whole
-// lines only, as half a rule is another rule.
+// lines only, since a rule that is cut short would match other paths.
 func readRobots(r *Response, resp *http.Response, cancel context.CancelFunc) error {
 	if r.Status >= 300 {
 		drain(resp, cancel)
@@ -152,8 +153,9 @@ func readRobots(r *Response, resp *http.Response, cancel context.CancelFunc) err
 	return err
 }
 
-// unreachable puts the cause first. As robots.txt is the first request, that is
-// most often a site that is down or a URL that is mistyped.
+// unreachable returns the error for a robots.txt that could not be fetched. It
+// puts the cause first. As robots.txt is the first request, that is most often
+// a site that is down or a URL that is mistyped.
 func unreachable(r *Response) error {
 	hint := ""
 	_, badName := errors.AsType[*net.DNSError](r.Err)

@@ -3,13 +3,14 @@
 //
 // A request passes these steps, each of which calls the next:
 //
-//	Get, Follow  redirects                          redirect.go
-//	Do           the URL's clean form, robots.txt   client.go, robots.go
-//	retry        failures that may pass             retry.go
-//	attempt      the host's limits, cookies         client.go, hosts.go, cookies.go
-//	fetch        the network                        fetch.go, body.go
+//	step     in        sees to                       with help from
+//	Get      get.go    redirects                     redirect.go
+//	Do       do.go     a clean URL, robots.txt       package weburl, robots.go
+//	retry    do.go     temporary failures            retry.go
+//	attempt  do.go     the host's limits, cookies    hosts.go, cookies.go
+//	fetch    fetch.go  the network                   body.go
 //
-// [Parse] then hands the body to package webpage. URLs are package weburl's.
+// [Parse] then hands the body to package webpage, which finds the title and links.
 //
 // Nothing here waits while holding a mutex, so a [Client] with an in-memory
 // transport runs in the virtual time of testing/synctest.
@@ -36,7 +37,7 @@ type Response struct {
 	URL    string // the request's, in the form that weburl.Clean gives
 	Status int    // 0 if there was no answer
 	Header http.Header
-	Body   []byte    // empty for a redirect, and for what Options.AnyType leaves out
+	Body   []byte    // empty for a redirect and, without Options.AnyType, for all but good HTML pages
 	Err    error     // no answer, a broken body, a limit, or a status from 400 up
 	Sent   time.Time // when the first attempt went out; zero if none did
 
@@ -45,7 +46,7 @@ type Response struct {
 
 	buffer     *bytes.Buffer // holds Body until Release
 	finalURL   string        // the URL that answered, if Get went on to another
-	jarVersion int64         // the client's, when the request went out
+	jarVersion int64         // Client.jarVersion when the request went out
 }
 
 // A Page is what a crawler wants from a response.

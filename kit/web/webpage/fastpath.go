@@ -25,7 +25,7 @@ var (
 // readPlainTag reads the current token and returns its size, or 0 if it is not a
 // plain tag.
 func (s *scanner) readPlainTag() int {
-	t, text := &s.token, s.from
+	t, text := &s.token, s.current
 	t.kind, t.attrs = html.StartTagToken, t.attrs[:0]
 	name := len("<")
 	if byteAt(text, name) == '/' {

@@ -16,7 +16,7 @@ import (
 type findings struct {
 	title, base       string
 	hasTitle, hasBase bool        // only the first of each counts
-	refs              []string    // as written, since a base element may yet follow
+	refs              []string    // links as written: they can be resolved only once base is known
 	recent            [128]string // some of refs, by hash, to skip repeats cheaply
 }
 
@@ -34,12 +34,16 @@ func (f *findings) setBase(ref []byte, ok bool) {
 
 var seed = maphash.MakeSeed()
 
+// addLink notes ref, if ok says that the tag had one.
 func (f *findings) addLink(ref []byte, ok bool) {
+	if !ok {
+		return
+	}
 	if hash := bytes.IndexByte(ref, '#'); hash >= 0 {
 		ref = ref[:hash+1] // all fragments lead to one page
 	}
 	recent := &f.recent[maphash.Bytes(seed, ref)%uint64(len(f.recent))]
-	if ok && (len(ref) == 0 || *recent != string(ref)) {
+	if len(ref) == 0 || *recent != string(ref) { // an unused slot would match the empty ref
 		*recent = string(ref)
 		f.refs = append(f.refs, *recent)
 	}

@@ -10,14 +10,15 @@ import (
 
 // A scanner steps through the start tags of a page.
 type scanner struct {
-	token
+	token // the current one
 	nesting
-	rest []byte // the page after the current token
-	from []byte // the page from the current token on
+	current []byte // the page from the current token on
+	rest    []byte // the page after the current token
 
-	input  bytes.Reader
-	unused *html.Tokenizer // reads from input
-	z      html.Tokenizer
+	// For the tokens that fastpath.go cannot read; see tokenize.
+	input     bytes.Reader
+	tokenizer html.Tokenizer
+	fresh     *html.Tokenizer // on input, and never run: copying it resets tokenizer
 }
 
 // A token is a piece of a page, such as a tag or a comment.
@@ -31,7 +32,7 @@ type attribute struct{ name, value []byte }
 
 func newScanner(text []byte, xhtml bool) *scanner {
 	s := &scanner{rest: text, nesting: nesting{xhtml: xhtml}}
-	s.unused = html.NewTokenizer(&s.input)
+	s.fresh = html.NewTokenizer(&s.input)
 	return s
 }
 
@@ -42,22 +43,22 @@ func (s *scanner) next() bool {
 		if start < 0 {
 			return false
 		}
-		s.from = s.rest[start:]
-		size := s.readPlainTag()
+		s.current = s.rest[start:]
+		size := s.readPlainTag() // the fast way
 		if size == 0 {
 			size = s.readToken()
 		}
-		s.rest = s.from[size:]
+		s.rest = s.current[size:]
 
 		switch s.kind {
 		case html.EndTagToken:
 			s.close(s.tag)
 		case html.StartTagToken, html.SelfClosingTagToken:
-			shown := s.open(&s.token)
+			inPage := s.open(&s.token)
 			if s.rawText {
 				s.skipRawText()
 			}
-			if shown {
+			if inPage {
 				return true
 			}
 		}
@@ -66,25 +67,25 @@ func (s *scanner) next() bool {
 
 // tokenize starts the tokenizer afresh, and has it read the current token.
 func (s *scanner) tokenize() html.TokenType {
-	s.input.Reset(s.from)
-	s.z = *s.unused // a new one would allocate a buffer for each token
-	s.z.AllowCDATA(s.xhtml || s.foreign())
-	return s.z.Next()
+	s.input.Reset(s.current)
+	s.tokenizer = *s.fresh // html.NewTokenizer would allocate a buffer each time
+	s.tokenizer.AllowCDATA(s.xhtml || s.foreign())
+	return s.tokenizer.Next()
 }
 
 // readToken reads any token, and returns its size.
 func (s *scanner) readToken() int {
 	s.token = token{kind: s.tokenize(), attrs: s.attrs[:0]}
-	size := len(s.z.Raw()) // at an error, that is the rest of the page
-	name, more := s.z.TagName()
+	size := len(s.tokenizer.Raw()) // at an error, that is the rest of the page
+	name, more := s.tokenizer.TagName()
 	s.tag = atom.Lookup(name)
 	for more {
 		var a attribute
-		a.name, a.value, more = s.z.TagAttr()
+		a.name, a.value, more = s.tokenizer.TagAttr()
 		s.attrs = append(s.attrs, a)
 	}
 	if len(s.attrs) > 100 { // the tokenizer's map of them would slow every later tag
-		s.unused = html.NewTokenizer(&s.input)
+		s.fresh = html.NewTokenizer(&s.input)
 	}
 	return size
 }
@@ -93,7 +94,7 @@ func (s *scanner) readToken() int {
 func (s *scanner) skipRawText() {
 	size, ok := plainRawText(s.rest, s.tag)
 	if !ok && s.tokenizeRawText() {
-		size = len(s.z.Raw())
+		size = len(s.tokenizer.Raw())
 	}
 	s.rest = s.rest[size:]
 }
@@ -101,7 +102,7 @@ func (s *scanner) skipRawText() {
 // tokenizeRawText has the tokenizer read the current element's content, if it has any.
 func (s *scanner) tokenizeRawText() bool {
 	s.tokenize()
-	return s.z.Next() == html.TextToken
+	return s.tokenizer.Next() == html.TextToken
 }
 
 // text returns the content of the current title element, as document.title does.
@@ -110,7 +111,7 @@ func (s *scanner) text() string {
 		return ""
 	}
 	var text []byte
-	for word := range bytes.FieldsFuncSeq(s.z.Text(), func(r rune) bool { return r <= ' ' && isSpace[r] }) {
+	for word := range bytes.FieldsFuncSeq(s.tokenizer.Text(), func(r rune) bool { return r <= ' ' && isSpace[r] }) {
 		text = append(append(text, ' '), word...)
 	}
 	return string(bytes.TrimPrefix(text, []byte(" ")))

@@ -83,7 +83,7 @@ func (r *Resolver) Resolve(ref string) (string, error) {
 		ref = ref[:maxURL+1]
 	}
 	n := min(len(r.base), maxURL) + len(ref)
-	r.work += n + n*n/256
+	r.work += n + n*n/256 // an estimate of that worst case
 	u, err := r.parse(ref)
 	if err != nil {
 		return "", err
