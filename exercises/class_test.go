@@ -53,7 +53,7 @@ var (
 // file returns the answer to e. No two serial numbers give the same code.
 func (a answer) file(e *exercise, serial int64) string {
 	source := strings.Replace(a.base(e), "\npackage main\n", "\npackage main; import ("+a.imports+")\n", 1)
-	return fmt.Sprintf("%s%s\nconst _ = %d\n", source, a.add, serial)
+	return fmt.Sprintf("%s\nconst _ = %d\n%s\n", source, serial, a.add)
 }
 
 // A class is a folder of submissions, and the marks that they deserve.
@@ -246,7 +246,7 @@ func TestAHandoutWorks(t *testing.T) {
 // BenchmarkMark marks 120 students on 4 exercises, with no two files alike, and
 // then again after a late one. It checks every mark, and logs a digest of them.
 func BenchmarkMark(b *testing.B) {
-	names := []string{"09", "11", "15", "seats"}
+	names := []string{"09", "15", "28", "seats"}
 	c := newClass(b, names...)
 	runner := filepath.Join(b.TempDir(), "runner.exe")
 	command(b, ".", "go", "build", "-o", runner)

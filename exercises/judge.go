@@ -5,19 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/scanner"
 	"maps"
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"example.com/spiderlab/exercises/internal/rules"
 	"example.com/spiderlab/explore/explain"
 	"example.com/spiderlab/explore/program"
 	"example.com/spiderlab/explore/rewrite"
@@ -53,7 +50,14 @@ func (c *course) judge(ctx context.Context, t target) (verdict, error) {
 	if err != nil {
 		return verdict{}, err
 	}
-	v, err := c.attempt(ctx, t, t.files(source))
+	files := t.files(source)
+	// The student may have added a test, which the explore command must find too.
+	if onDisk, _ := os.ReadFile(filepath.Join(t.folder, testName)); t.kind == "test" && unix(onDisk) != files[testName] {
+		if err := os.WriteFile(filepath.Join(t.folder, testName), []byte(files[testName]), 0o666); err != nil {
+			return verdict{}, err
+		}
+	}
+	v, err := c.attempt(ctx, t, files)
 	if err == nil && v != c.outOfTime() { // which the machine may be to blame for
 		remember(key, string(v.state))
 	}
@@ -109,20 +113,6 @@ func (c *course) attempt(ctx context.Context, t target, files map[string]string)
 		return verdict{failed, fmt.Sprintf("It was stopped at %d GB of memory. Does something grow without end?\n", maxMemory>>30)}, nil
 	}
 	return v, err
-}
-
-// breaksRules reads the student's file before any other tool does.
-func breaksRules(t target, files map[string]string) (verdict, bool) {
-	err := rules.Check(files["main.go"], t.starter(), slices.Collect(maps.Values(t.supplied)))
-	if err == nil {
-		return verdict{}, false
-	}
-	if refusal, ok := errors.AsType[rules.Refusal](err); ok {
-		return verdict{failed, "It is refused.\n" + explain.Complaints(t.folder, files, string(refusal))}, true
-	}
-	var complaints strings.Builder
-	scanner.PrintError(&complaints, err)
-	return verdict{failed, "It does not compile.\n" + explain.Complaints(t.folder, files, complaints.String())}, true
 }
 
 // run builds files and explores their tests.
@@ -243,30 +233,4 @@ func (c *course) verdictOn(t target, p *program.Program, results []*program.Resu
 
 func paragraphs(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
-}
-
-var (
-	testComplaintPattern = regexp.MustCompile(`(?m)^.*` + regexp.QuoteMeta(testName) + `:.*(\n\t.*)*`)
-	compilerPattern      = regexp.MustCompile(`(?m)^# \S+/exercises/\w+( |$)`)
-)
-
-// compileVerdict shortens the compiler's complaints to the first few.
-func compileVerdict(t target, files map[string]string, output string) (verdict, error) {
-	// The rules have passed an exercise's imports. So if it never came to the
-	// compiler, the fault is the machine's: a module that cannot be fetched, say.
-	if t.exercise != nil && !compilerPattern.MatchString(output) {
-		return verdict{}, errors.New(output)
-	}
-	// One about an exercise's test echoes the student's own mistake, unless it is the only one.
-	if own := explain.Complaints(t.folder, files, testComplaintPattern.ReplaceAllString(output, "")); own != "" {
-		return verdict{failed, "It does not compile.\n" + own}, nil
-	}
-	if t.exercise == nil || !strings.Contains(output, testName) {
-		return verdict{}, errors.New(output)
-	}
-	if t.subject == "" {
-		return verdict{failed, "It does not compile with its check. Keep the starter's names and types.\n" + explain.Complaints(t.folder, files, output)}, nil
-	}
-	signature := regexp.MustCompile(`(?m)^func ` + t.subject + `\(.*?(?: \{$| \{ )`).FindString(t.starter())
-	return verdict{failed, "The check calls this function, so keep its name and its types:\n      " + strings.TrimRight(signature, " {") + "\n"}, nil
 }
