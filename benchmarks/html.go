@@ -48,7 +48,7 @@ func (r *race) forPage() page.Race {
 			Wins: res.Wins, Wrong: !res.correct(), Run: res.Run,
 		}
 		if res.Error != "" {
-			row.Result, row.Error = report.Headline(res.Error), report.Trouble(res.Lesson, res.Error)
+			row.Result, row.Error = report.FirstLine(res.Error), report.WrapError(res.Lesson, res.Error)
 		}
 		card.Rows = append(card.Rows, row)
 	}

@@ -57,7 +57,8 @@ func parseFlags() (*options, error) {
 		o.workers = 128
 	}
 	names := strings.Split(strings.ToLower(sites.Name), ",")
-	if o.matrix = strings.EqualFold(sites.Name, "all"); o.matrix {
+	o.matrix = strings.EqualFold(sites.Name, "all")
+	if o.matrix {
 		names = site.Names()
 	}
 	for _, name := range names {

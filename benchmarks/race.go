@@ -24,7 +24,7 @@ const minLimit = 10 * time.Second
 type entrant struct {
 	course.Lesson
 	short      string // its number, unless another has the same
-	fixedBound int    // its requests at once, if -workers has no say in that
+	fixedBound int    // its requests at once if it ignores -workers, and else 0
 }
 
 // enter tries each lesson on a single page, which shows that it runs and what
@@ -41,8 +41,9 @@ func enter(ctx context.Context, lessons []course.Lesson) []entrant {
 			e.short = e.Name
 		}
 		wg.Go(func() {
-			var trial course.Crawl
-			if trial, e.Err = e.Crawl(ctx, proc.Command{Args: flags, Limit: minLimit}); e.Err == nil && trial.Workers != workers {
+			trial, err := e.Crawl(ctx, proc.Command{Args: flags, Limit: minLimit})
+			e.Err = err
+			if err == nil && trial.Workers != workers {
 				e.fixedBound = cmp.Or(trial.Workers, site.Unlimited)
 			}
 		})
@@ -82,7 +83,7 @@ type attempt struct {
 	Extra int    `json:"extra"`          // records past one for each page
 	Error string `json:"error,omitzero"` // why it did not finish
 
-	cause string // of its time
+	cause string // what bounded it: see chart.Diagnosis
 }
 
 func (a attempt) correct() bool { return a.Error == "" && a.Lost == 0 && a.Extra == 0 }

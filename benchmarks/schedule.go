@@ -25,13 +25,14 @@ const (
 // A task is a crawl that waits for its turn.
 type task struct {
 	floor time.Duration
-	load  int64 // from 1 to cpuBudget
+	load  int64 // the thousandths of a core that it is expected to use, up to cpuBudget
 	run   func()
 }
 
 func newTask(s *raceSite, bound int, run func()) task {
 	floor := s.Floor(bound)
-	return task{floor, min(cpuBudget, 1+int64(1000*float64(s.estimatedCPU())/float64(floor+1))), run}
+	cores := float64(s.estimatedCPU()) / float64(floor+1)
+	return task{floor: floor, load: min(cpuBudget, 1+int64(1000*cores)), run: run}
 }
 
 // runAll runs each lesson count times in each race, and judges the races.

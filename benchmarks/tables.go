@@ -9,7 +9,6 @@ import (
 
 	"example.com/spiderlab/benchmarks/internal/report"
 	"example.com/spiderlab/internal/cli"
-	"example.com/spiderlab/kit/timeline/chart"
 )
 
 // What the marks after a time mean.
@@ -26,7 +25,7 @@ func writeTable(out *strings.Builder, r *race, spread bool) {
 	width, longest := cli.Width-len(head)-1, longest(r)
 	for _, res := range r.Results {
 		if res.Error != "" {
-			fmt.Fprintf(out, "%-23.23s  %s\n", res.Lesson, chart.Clip(report.Headline(res.Error), 55))
+			fmt.Fprintf(out, "%-23.23s  %s\n", res.Lesson, cli.Clip(report.FirstLine(res.Error), 55))
 			continue
 		}
 		fmt.Fprintf(out, row+" %s\n", res.Lesson, res.timeCell(), res.spreadCell(spread), cmp.Or(res.speedUpCell(), "-"), res.floorCell(),
@@ -98,7 +97,7 @@ func writeErrors(out *strings.Builder, races []*race) {
 		for _, res := range r.Results {
 			if res.Error != "" && !told[res.Lesson] {
 				told[res.Lesson] = true
-				fmt.Fprintln(out, report.Trouble(res.Lesson, res.Error))
+				fmt.Fprintln(out, report.WrapError(res.Lesson, res.Error))
 			}
 		}
 	}

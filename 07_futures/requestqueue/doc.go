@@ -29,8 +29,8 @@
 //
 // By default a request obeys robots.txt, follows redirects as a browser does,
 // keeps cookies and reads a body of any type, up to 32 MiB. Each attempt gets
-// 30 seconds, and a failure that may pass is tried twice more (a POST or PATCH
-// only if the server said that it did not act). See [Options] to change that.
+// 30 seconds, and a temporary failure is tried twice more (a POST or PATCH
+// only if the server said that it was too busy). See [Options] to change that.
 //
 // # Importing
 //

@@ -16,7 +16,7 @@ const (
 type host[Item any] struct {
 	tasks         queue[*task[Item]]
 	active, limit int
-	probing       bool          // it has a delay and has not answered yet; see full
+	probing       bool          // it has a delay, but has not answered yet; see full
 	refusing      bool          // the client fails its requests unsent, so they need no delay
 	delay         time.Duration // between two starts
 	started       time.Time     // the last start
@@ -49,7 +49,7 @@ func (h *host[Item]) full() bool {
 // If answers take a time L, then a request every L/n keeps n in flight (Little's
 // law). The delay rises to that at once, falls only halfway, and does not fall
 // for a failure, as errors are often quick.
-func (h *host[Item]) adapt(r *web.Response, started time.Time, least time.Duration, n float64) {
+func (h *host[Item]) adapt(r *web.Response, started time.Time, minDelay time.Duration, n float64) {
 	if r.Sent.IsZero() && time.Since(started) <= max(h.delay, instant) {
 		return // as from a cache, which says nothing of the host
 	}
@@ -63,7 +63,7 @@ func (h *host[Item]) adapt(r *web.Response, started time.Time, least time.Durati
 	if n > 0 {
 		target := time.Duration(min(float64(time.Since(started))/n, float64(maxThrottle)))
 		if target > h.delay || r.Err == nil {
-			h.delay = max(least, target, (h.delay+target)/2)
+			h.delay = max(minDelay, target, (h.delay+target)/2)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (s *Spider[Item]) chain(client *web.Client) Download {
 	return download
 }
 
-// retry reschedules a failure that may pass: later, and behind the other work.
+// retry reschedules a temporary failure: later, and behind the other work.
 func retry(retries int) Middleware {
 	return func(ctx context.Context, req Request, next Download) Outcome {
 		out := next(ctx, req)

@@ -92,7 +92,8 @@ func (p *Page[Item]) Send(req Request, callback Callback[Item]) {
 	}
 	var err error
 	req.Method, req.From, req.Retried, req.Via = strings.ToUpper(req.Method), p.URL, 0, nil
-	if req.URL, err = p.Resolve(req.URL); errors.Is(err, weburl.ErrLinkLimit) {
+	req.URL, err = p.Resolve(req.URL)
+	if errors.Is(err, weburl.ErrLinkLimit) {
 		panic(err) // fail the page, rather than drop its links silently
 	}
 	if err != nil || p.engine != nil && !p.engine.allows(p.URL, req) {
@@ -118,6 +119,7 @@ func (p *Page[Item]) Requests() []Request {
 // Resolve returns the absolute URL to which a link on this page leads. It
 // fails unless that is http or https.
 func (p *Page[Item]) Resolve(href string) (string, error) {
+	// Looking for a base element takes time, so wait until a link needs it.
 	absolute := strings.HasPrefix(href, "http://") || strings.HasPrefix(href, "https://")
 	if !absolute && !p.knowsBase {
 		p.resolve, p.knowsBase = p.Resolver(p.base()), true

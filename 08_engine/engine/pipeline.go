@@ -1,8 +1,6 @@
 package engine
 
-import (
-	"errors"
-)
+import "errors"
 
 // A Stage cleans, checks or saves an item. It returns the item for the next
 // stage, or [ErrDrop]. Any other error, or a panic, drops the item too, and is

@@ -61,7 +61,7 @@ type Failure struct {
 	From string // the page that held the link; "" for a start request
 	Link string // the URL that it linked to, which differs from URL after a redirect
 
-	fatal bool // Run returns it as an error, as it does not a dead link
+	fatal bool // Run returns it as an error; a dead link, say, is not fatal
 }
 
 // Error returns one line that is safe to print.
@@ -89,7 +89,7 @@ func (e *engine[Item]) snapshot() Result {
 	return r
 }
 
-// manyRedirects to one page are more than a few old addresses of it.
+// Fewer than manyRedirects to one page are taken for its old addresses.
 const manyRedirects = 5
 
 // reportDeadEnds names each page at which many redirects were dropped as duplicates.
@@ -107,7 +107,7 @@ func (e *engine[Item]) reportDeadEnds() {
 // items to replace those of an earlier run.
 func (e *engine[Item]) checkSize(earlier int) error {
 	stored, missed := int(e.stored.Load()), e.missed+e.scheduler.waiting // MaxPages leaves some waiting
-	if missed == 0 || 20*(earlier-stored) <= earlier {
+	if missed == 0 || 20*(earlier-stored) <= earlier {                   // at most 5% fewer
 		return nil
 	}
 	return fmt.Errorf("kept the earlier %s: this run has only %s, and missed %s that another run may get",

@@ -32,7 +32,7 @@ type Spider[Item any] struct {
 	Delay        time.Duration     // between the starts of two requests to a host
 	Throttle     float64           // if set, lengthen Delay so that a host has this many requests at once on average
 	Timeout      time.Duration     // for each attempt, body included; 0 is 30s
-	Retries      *int              // after a failure that may pass; nil is 2
+	Retries      *int              // after a temporary failure; nil is 2
 	IgnoreRobots bool              // obey neither robots.txt, nor a short Retry-After for a whole host
 	Middleware   []Middleware      // a request passes them in order
 	Transport    http.RoundTripper // nil is the network
@@ -67,9 +67,9 @@ func (s Spider[Item]) Run(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	login, err := s.prepare()
+	login, badField := s.prepare()
 	sites, badSite := newSites(s.Start, s.Sites)
-	if err = cmp.Or(err, badSite); err != nil {
+	if err := cmp.Or(badField, badSite); err != nil {
 		return Result{}, errors.Join(err, closeAll(s.Stores, false))
 	}
 	client := web.NewClient(web.Options{
@@ -95,7 +95,7 @@ func (s Spider[Item]) Run(ctx context.Context) (Result, error) {
 	e.reportDeadEnds()
 	err = flush()
 	if errors.Is(err, stopped) {
-		stopped = nil // the store's error says it
+		stopped = nil // a store's error stopped the crawl: report it only once
 	}
 	err = errors.Join(stopped, err, e.result.err())
 	if err == nil {

@@ -64,7 +64,7 @@ func (o *options) contenders(ctx context.Context, tmp string, tracks []*track) (
 		for _, c := range append(lessons, o.peers(ctx, tmp, j)...) {
 			report.Progress("Trying " + c.name + "...")
 			if err := c.try(ctx, tmp); err != nil {
-				notes = append(notes, strings.TrimSpace(fmt.Sprintf("%s is left out: %s. %s", c.name, gist(err), c.install)))
+				notes = append(notes, strings.TrimSpace(fmt.Sprintf("%s is left out: %s. %s", c.name, briefError(err), c.install)))
 			} else {
 				ready = append(ready, c)
 			}
@@ -180,14 +180,14 @@ func buildInCourse(ctx context.Context, tmp, module, folder string) (program str
 
 var errorLine = regexp.MustCompile(`(?m)^\w*Error: .*`)
 
-// gist picks the cause out of what a program printed: the line that names a
+// briefError picks the cause out of what a program printed: the line that names a
 // Python or Node error, or else its last.
-func gist(err error) string {
+func briefError(err error) string {
 	text := err.Error()
 	if lines := errorLine.FindAllString(text, -1); len(lines) > 0 {
 		text = lines[len(lines)-1]
 	} else if missing, ok := errors.AsType[*exec.Error](err); ok {
 		text = missing.Name + " is not on the PATH"
 	}
-	return strings.TrimRight(report.Headline(text[strings.LastIndex(text, "\n")+1:]), ".")
+	return strings.TrimRight(report.FirstLine(text[strings.LastIndex(text, "\n")+1:]), ".")
 }

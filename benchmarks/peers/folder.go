@@ -22,7 +22,7 @@ type folder struct {
 }
 
 // readFolder loads the pages, so that serving them costs next to nothing. It
-// finds them without the course's own parser, which is one of those on trial.
+// finds them without the course's own parser, which is among the things tested.
 func readFolder(files fs.FS) (*folder, error) {
 	start, err := fs.ReadFile(files, "index.html")
 	if err != nil {
@@ -50,7 +50,8 @@ func hrefs(page []byte) (found []string) {
 	for z := html.NewTokenizer(bytes.NewReader(page)); z.Next() != html.ErrorToken; {
 		for tag, more := z.TagName(); more && string(tag) == "a"; {
 			var key, value []byte
-			if key, value, more = z.TagAttr(); string(key) == "href" {
+			key, value, more = z.TagAttr()
+			if string(key) == "href" {
 				found = append(found, string(value))
 			}
 		}

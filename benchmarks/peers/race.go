@@ -42,12 +42,12 @@ type result struct {
 	Memory   int64             `json:"peak_bytes,omitzero"`  // the most of any run
 	Pages    int               `json:"pages"`                // as the server counted them
 	Requests int               `json:"requests"`
-	Error    string            `json:"error,omitzero"` // how it fell short of the job
+	Error    string            `json:"error,omitzero"` // why it did not do the whole job
 
 	caveat string
 }
 
-// A run is one process's go at a track.
+// A run is the outcome of one process on a track.
 type run struct {
 	proc.Usage
 	pages, requests int
@@ -106,7 +106,8 @@ func (o *options) race(ctx context.Context, tmp string, t *track, all []contende
 	return r
 }
 
-// summarize takes the median run. One that fell short speaks for the pages.
+// summarize takes the times from the median run. If any run did not do the whole
+// job, the counts and the error are from that one.
 func summarize(c contender, runs []run) *result {
 	middle, spread := report.Median(runs, func(r run) time.Duration { return r.Wall })
 	res := &result{
@@ -116,14 +117,14 @@ func summarize(c contender, runs []run) *result {
 	for _, r := range runs {
 		res.Times, res.Memory = append(res.Times, timeline.Millis(r.Wall)), max(res.Memory, r.Memory)
 		if r.err != nil {
-			res.Pages, res.Requests, res.Error = r.pages, r.requests, gist(r.err)
+			res.Pages, res.Requests, res.Error = r.pages, r.requests, briefError(r.err)
 		}
 	}
 	return res
 }
 
-// compare sets each time against the fastest rival's. Those that fell short
-// have no part in it.
+// compare finds the fastest rival, and each result's speed relative to it. It
+// leaves out those that did not do the whole job.
 func (r *race) compare() {
 	var best *result
 	for _, res := range r.Results {

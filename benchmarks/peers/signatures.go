@@ -17,7 +17,7 @@ import (
 // signaturesName names the race that extracts from Python's manual.
 const signaturesName = "signatures"
 
-// The check finds signatures without a selector library, as those are on trial.
+// The check finds signatures without a selector library, as those are among the things tested.
 var (
 	signatureTerm = regexp.MustCompile(`(?s)<dt class="sig sig-object py" id="([^"]*)">(.*?)</dt>`)
 	anyTag        = regexp.MustCompile(`<[^>]*>`)

@@ -31,7 +31,7 @@ type track struct {
 	pages       int           // that a whole crawl asks for
 	ideal       time.Duration // of a crawl that only waits; 0 if there is no waiting
 
-	// serve returns a server that has seen nothing yet, and a way to ask it.
+	// serve returns a server that has seen nothing yet, and a function that reads its counts.
 	serve func() (handler http.Handler, counts func() (pages, requests int))
 	// verify checks the file that a contender wrote after crawling origin.
 	verify func(file, origin string) error
@@ -85,7 +85,7 @@ func (o *options) tracks() (tracks []*track, notes []string, err error) {
 	return tracks, notes, nil
 }
 
-// adjust applies -pages and -latency to a built-in site's own.
+// adjust returns the options for a built-in site: these, unless -pages or -latency says otherwise.
 func (o *options) adjust(pages int, latency time.Duration) site.Options {
 	if cli.Given("latency") {
 		latency = o.latency

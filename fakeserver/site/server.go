@@ -127,7 +127,8 @@ func (s *Server) enter(n int) (first, admitted bool) {
 	defer s.mu.Unlock()
 	s.stats.Requests++
 	s.hits[n]++
-	if first = s.hits[n] == 1; first {
+	first = s.hits[n] == 1
+	if first {
 		s.stats.Pages++
 	}
 	s.stats.PeakInFlight = max(s.stats.PeakInFlight, s.inFlight+1)

@@ -93,7 +93,7 @@ func (g generator) page(n int, links []int) Page {
 	}
 	// Pages pair up, one as far above the mean as the other is below, so that
 	// a student can work out the sum. The last nanoseconds break ties.
-	offset := g.spread * (2*g.random(^(n/2)).Float64() - 1)
+	offset := g.spread * (2*g.random(^(n/2)).Float64() - 1) // ^ makes it negative, and so no page's own number
 	if n%2 == 1 {
 		offset = -offset
 	}

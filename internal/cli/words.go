@@ -26,6 +26,14 @@ func Wrap(text, label, indent string) string {
 	return out.String() + line + "\n"
 }
 
+// Clip shortens text to n characters, the last of which is then an ellipsis.
+func Clip(text string, n int) string {
+	if runes := []rune(text); len(runes) > n {
+		return string(runes[:n-1]) + "…"
+	}
+	return text
+}
+
 // Plural counts a regular English noun: "1 page", "1,200 pages", "2 retries".
 func Plural(n int, noun string) string {
 	if n == 1 {

@@ -44,8 +44,9 @@ type Job struct {
 	joining sync.Mutex // keeps the watcher from reading client and part while Join sets them
 	part    *Part      // nil unless the lesson has called Join
 
-	steps                            steps
-	requested, saved, failed, barred atomic.Int64 // pages
+	steps                 steps
+	requested             atomic.Int64 // pages besides Start, counted against MaxPages
+	saved, failed, barred atomic.Int64 // pages
 }
 
 // ErrSkipped is the error of a URL that the crawl passed over, because it was
@@ -60,7 +61,7 @@ func (j *Job) Visit(ctx context.Context, url string) web.Page {
 
 // Fetch downloads a page: the step that waits for the network.
 func (j *Job) Fetch(ctx context.Context, url string) *web.Response {
-	defer j.steps.end(j.steps.begin(timeline.Fetch, url))
+	defer j.steps.end(j.steps.begin(timeline.Fetch, url)) // begin runs now, and end on return
 	skipped := &web.Response{URL: url, Err: ErrSkipped}
 	var resp *web.Response
 	switch {
@@ -68,14 +69,14 @@ func (j *Job) Fetch(ctx context.Context, url string) *web.Response {
 		return skipped
 	case url == j.Start:
 		resp = j.fetchStart(ctx)
-	case errors.Is(j.client.Allowed(ctx, url), web.ErrBarred):
+	case errors.Is(j.client.Allowed(ctx, url), web.ErrBarred): // asked first, so that it is not counted as a page
 		j.barred.Add(1)
 		j.recorder.Barred(url)
 		return skipped
-	case j.requested.Add(1) >= int64(j.config.MaxPages): // the start page is one more
+	case j.requested.Add(1) > int64(j.config.MaxPages)-1: // the start page has taken one
 		return skipped
 	default:
-		resp = j.client.Get(ctx, url)
+		resp = j.client.Get(ctx, url) // the usual case
 	}
 	if errors.Is(resp.Err, web.ErrRetryLater) {
 		j.Fail(resp.Err) // every other page would fail too
@@ -99,8 +100,8 @@ func (j *Job) fetchStart(ctx context.Context) *web.Response {
 	return resp
 }
 
-// Parse reads a page's title and links: the step that needs the CPU. It uses
-// up resp's body.
+// Parse reads a page's title and links: the step that needs the CPU. It releases
+// resp's body, which must not be used afterwards.
 func (j *Job) Parse(resp *web.Response) web.Page {
 	defer j.steps.end(j.steps.begin(timeline.Parse, resp.URL))
 	defer resp.Release()
@@ -109,7 +110,8 @@ func (j *Job) Parse(resp *web.Response) web.Page {
 	}
 	start := time.Now()
 	page := web.Parse(resp)
-	// If the start page redirected, the lesson's seen set has only one of its URLs.
+	// If the start page redirected, the lesson's seen set has only the first of its
+	// URLs. Drop links to the others, or that page would be fetched twice.
 	if urls := j.startURLs.Load(); urls != nil && len(*urls) > 1 {
 		page.Links = slices.DeleteFunc(page.Links, func(link string) bool { return slices.Contains(*urls, link) })
 	}

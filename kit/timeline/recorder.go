@@ -15,7 +15,7 @@ type Recorder struct {
 
 	mu      sync.Mutex
 	run     Run
-	spare   []Page // allocated in bulk, which gives the collector less to trace
+	spare   []Page // yet to be used; allocated in bulk, which is less work for the garbage collector
 	known   urlTable
 	earlier map[int32]int32 // from a repeated fetch to the one before it, by index
 	stopped bool
@@ -40,11 +40,13 @@ func (r *Recorder) Fetched(url string, start time.Time, status int, err error, p
 		if len(r.spare) == 0 {
 			r.spare = make([]Page, min(4+index, 256))
 		}
-		r.spare[0] = Page{
+		page := &r.spare[0]
+		r.spare = r.spare[1:]
+		*page = Page{
 			URL: url, Parent: r.known.takeLink(slot), Status: int16(status), Failed: err != nil, Repeat: slot.fetched,
 			Steps: [3]Span{Fetch: span},
 		}
-		r.run.Pages, r.spare = append(r.run.Pages, &r.spare[0]), r.spare[1:]
+		r.run.Pages = append(r.run.Pages, page)
 		if err != nil {
 			r.run.Errors[index] = err.Error()
 		}
@@ -58,7 +60,7 @@ func (r *Recorder) Fetched(url string, start time.Time, status int, err error, p
 	})
 }
 
-// Barred records that robots.txt rules a URL out, so that no fetch is missing.
+// Barred records that robots.txt rules a URL out, so that it is not listed as unfetched.
 func (r *Recorder) Barred(url string) {
 	r.update(url, func(slot *entry) { r.known.takeLink(slot) })
 }

@@ -60,7 +60,7 @@ type Summary struct {
 	Cores int    `json:"cores"`  // how many it could use
 
 	PeakInFlight   int `json:"peak_in_flight"`
-	PeakGoroutines int `json:"peak_goroutines"` // the lesson's own; sampled
+	PeakGoroutines int `json:"peak_goroutines"` // the lesson's own, counted now and then
 
 	Held        Millis `json:"held_ms,omitzero"`        // the sum of all waits for a turn at the host
 	PerHost     int    `json:"per_host,omitzero"`       // the limit behind those waits

@@ -20,9 +20,9 @@ type link struct {
 
 // A urlTable is a hash table of every known URL.
 //
-// Every link is looked up, by a CPU whose cache is full of other things. A map
-// waits for memory several times for each, which doubles the cost of recording.
-// This table waits about once for all the links of a page.
+// It does the job of a map, for speed alone. Every link of every page is looked
+// up, and in a map each lookup misses the CPU's cache several times, which
+// doubles the cost of recording. Here the misses of a page's links overlap.
 type urlTable struct {
 	slots []entry // a power of two of them
 	used  int

@@ -56,8 +56,11 @@ func (c *Client) readPage(r *Response, resp *http.Response, cancel context.Cance
 		}
 	}
 	if resp.ContentLength > maxBody && resp.Body != http.NoBody {
-		err = errBodyLimit
-	} else if err = r.readUpTo(maxBody+1, body, resp.ContentLength); len(r.Body) > maxBody {
+		r.Release()
+		return errBodyLimit
+	}
+	err = r.readUpTo(maxBody+1, body, resp.ContentLength)
+	if len(r.Body) > maxBody {
 		err = errBodyLimit
 	}
 	if err != nil {

@@ -63,7 +63,8 @@ func (j *jar) SetCookies(u *url.URL, lines []string) {
 		kept = slices.DeleteFunc(kept, func(old *http.Cookie) bool {
 			return old.Name == cookie.Name && old.Domain == cookie.Domain && old.Path == cookie.Path
 		})
-		if kept = append(kept, cookie); len(kept) > maxCookies {
+		kept = append(kept, cookie)
+		if len(kept) > maxCookies {
 			kept[0].MaxAge = -1 // which deletes it
 			j.cookies.SetCookies(u, kept[:1])
 			kept = kept[1:]

@@ -25,7 +25,8 @@ func decompress(resp *http.Response) (io.Reader, error) {
 		// Like browsers, ignore values that name no compression.
 		switch coding = strings.ToLower(strings.TrimSpace(coding)); coding {
 		case "gzip", "x-gzip":
-			if layers++; layers > maxGzipLayers {
+			layers++
+			if layers > maxGzipLayers {
 				return nil, permanent{fmt.Errorf("the body is compressed more than the limit of %d times", maxGzipLayers)}
 			}
 			// Without a limit, an inner layer could unpack to endless empty streams.

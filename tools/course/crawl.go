@@ -44,8 +44,8 @@ func (l Lesson) Crawl(ctx context.Context, cmd proc.Command) (Crawl, error) {
 	}
 	switch _, exited := errors.AsType[*exec.ExitError](err); {
 	case exited && crawl.Stopped != "":
-		_, said, _ := strings.Cut(err.Error(), "\n")
-		return crawl, fmt.Errorf("%s\n%s", crawl.Stopped, said)
+		_, stderr, _ := strings.Cut(err.Error(), "\n") // the first line is the exit status
+		return crawl, fmt.Errorf("%s\n%s", crawl.Stopped, stderr)
 	case exited && crawl.Duplicates > 0:
 		return crawl, nil // it finished, and its summary says what is wrong
 	}

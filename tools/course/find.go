@@ -102,8 +102,8 @@ func Build(ctx context.Context, dir, tmp string, packages ...string) error {
 	args := append([]string{"go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", tmp}, packages...)
 	_, _, err := proc.Command{Args: args, Dir: dir, Env: []string{"GOTMPDIR=" + tmp}}.Run(ctx)
 	if _, failed := errors.AsType[*exec.ExitError](err); failed {
-		_, said, _ := strings.Cut(err.Error(), "\n")
-		return fmt.Errorf("does not compile\n%s", said)
+		_, stderr, _ := strings.Cut(err.Error(), "\n") // the first line is the exit status
+		return fmt.Errorf("does not compile\n%s", stderr)
 	}
 	return err
 }

@@ -48,7 +48,7 @@ func (t *table[Item]) Open() (earlier int, err error) {
 		return 0, err
 	}
 	// The lock is on a file of its own, so that other runs may fill other tables.
-	path, missing := filepath.EvalSymlinks(t.file)
+	path, noFile := filepath.EvalSymlinks(t.file)
 	lock, err := outfile.Open(cmp.Or(path, t.file) + "-" + url.QueryEscape(strings.ToLower(t.name)) + ".lock")
 	if err != nil {
 		return 0, fmt.Errorf("the table %s in %s: %w", t.name, t.file, err)
@@ -59,9 +59,10 @@ func (t *table[Item]) Open() (earlier int, err error) {
 	if err != nil {
 		return 0, errors.Join(err, t.unlock())
 	}
-	if missing != nil {
+	if noFile != nil {
 		return 0, nil // make no database until there is a row
 	}
+	// Find out now, not at the first write, whether the table can be made.
 	errTrial := errors.New("only a trial") // rolls the transaction back
 	err = t.transact(func(tx *sql.Tx) error {
 		filling, err := create(tx, t.name, cols)

@@ -9,7 +9,8 @@ import (
 	"example.com/spiderlab/08_engine/engine/internal/columns"
 )
 
-// mark ends the statement that creates a table, which SQLite keeps as written.
+// mark ends the statement that creates a table. SQLite keeps that as written,
+// so a later run can tell a crawl's table from anyone else's.
 const mark = " /* a crawl may replace this table */)"
 
 // create makes an empty table for the rows that are meant for name, and says which.

@@ -21,7 +21,7 @@ func Median[Run any](runs []Run, took func(Run) time.Duration) (middle Run, spre
 	return middle, float64(took(runs[len(runs)-1])-took(runs[0])) / 2 / float64(max(took(middle), 1))
 }
 
-// Time prints d in at most six columns.
+// Time formats d in at most six columns.
 func Time(d time.Duration) string {
 	switch s := d.Seconds(); {
 	case s < 0.00995:
@@ -46,14 +46,15 @@ func Bar(d, longest time.Duration, width int) string {
 	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 }
 
-// Headline returns the first line of an error's text.
-func Headline(text string) string {
+// FirstLine returns the first line of an error's text.
+func FirstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	return cli.Plain(line)
 }
 
-// Trouble prints the start of an error's text, for under a table.
-func Trouble(name, text string) string {
+// WrapError returns name and the first 12 lines of an error's text, wrapped to
+// the terminal's width with their indents kept.
+func WrapError(name, text string) string {
 	var out strings.Builder
 	lines := strings.Split(name+": "+text, "\n")
 	for _, line := range lines[:min(len(lines), 12)] {

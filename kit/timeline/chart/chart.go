@@ -20,7 +20,7 @@ type Chart struct {
 	LaneOf [][3]int32       // by page and step, an index into Lanes, or -1
 	Busy   [3]time.Duration // the sum of each step's spans
 
-	lastStep time.Duration // when it ended
+	lastStep time.Duration // when the last step ended
 }
 
 // A Role is what a goroutine turned out to be for.
@@ -117,8 +117,8 @@ func (c *Chart) findLanes() {
 	}
 }
 
-// lanesByStart lists the lanes by when they began. With more than a picture
-// can tell apart, the order in which their first fetches ended does as well.
+// lanesByStart lists the lanes by when they began. If there are more than a
+// picture can tell apart, it saves the sort and leaves them as they were found.
 func (c *Chart) lanesByStart() []*Lane {
 	lanes := make([]*Lane, len(c.Lanes))
 	for i := range lanes {

@@ -14,7 +14,7 @@ import (
 
 // A Diagnosis says what kept a crawl from ending sooner, or what went wrong.
 type Diagnosis struct {
-	Cause    string // a clause with no measured time in it, so that like runs have the same; "" if the crawl went wrong
+	Cause    string // a clause without measured times, so that two runs' can be compared; "" if the crawl went wrong
 	Sentence string // with the evidence
 }
 
@@ -39,7 +39,8 @@ func (c *Chart) Diagnose() Diagnosis {
 		c.byFailures(), c.byScarceCPU(), c.bySchedule())
 }
 
-// share returns how much of the run it takes n goroutines to do work that takes one d.
+// share returns the part of the run's time that d would fill if it were divided
+// among n goroutines.
 func (c *Chart) share(d time.Duration, n int) float64 {
 	return float64(d) / float64(c.End) / float64(max(n, 1))
 }
@@ -66,8 +67,9 @@ const polite = "requests wait for their turn at the host"
 
 func (c *Chart) byPoliteness() Diagnosis {
 	s := &c.Summary
-	switch gaps := time.Duration(len(c.Pages) + s.Retries - 1); {
-	case c.share(time.Duration(s.Held), 1) < 0.05:
+	gaps := time.Duration(len(c.Pages) + s.Retries - 1) // between two requests
+	switch {
+	case c.share(time.Duration(s.Held), 1) < 0.05: // too little to matter
 	case c.share(gaps*time.Duration(s.CrawlDelay), 1) >= 0.5:
 		return boundBy(polite, "politeness: the Crawl-delay in robots.txt allows one request every %s, however many workers there are",
 			Duration(s.CrawlDelay))

@@ -10,7 +10,7 @@ import (
 // equal slices of the run. Adding a span takes the same time however long it is.
 type Series struct {
 	scale float64   // slices per nanosecond
-	rises []float64 // from each slice to the next
+	rises []float64 // how much the count changes from each slice to the next
 }
 
 // NewSeries returns a series with no spans in it.
@@ -26,7 +26,8 @@ func (s Series) Add(start, end time.Duration) {
 	}
 }
 
-// rise shares a change of level between t's slice and the next.
+// rise changes the count from t on. The slice that holds t gets only the share
+// of the change that falls after t, and the next slice gets the rest.
 func (s Series) rise(t time.Duration, by float64) {
 	x := min(max(float64(t)*s.scale, 0), float64(len(s.rises)-2))
 	i := int(x)
@@ -40,7 +41,8 @@ func (s Series) Levels() []float64 {
 	levels := make([]float64, len(s.rises)-2)
 	sum := 0.0
 	for i := range levels {
-		if sum += s.rises[i]; sum > 1e-9 { // less is rounding
+		sum += s.rises[i]
+		if sum > 1e-9 { // anything less is a rounding error
 			levels[i] = sum
 		}
 	}

@@ -62,14 +62,6 @@ func (b *Band) LaneName(row int) string {
 	return fmt.Sprint(b.Role, " ", row+1)
 }
 
-// Clip shortens text to n characters.
-func Clip(text string, n int) string {
-	if runes := []rune(text); len(runes) > n {
-		return string(runes[:n-1]) + "…"
-	}
-	return text
-}
-
 // Percent writes a share of 1.
 func Percent(share float64) string {
 	if share < 0.01 {

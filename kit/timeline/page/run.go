@@ -11,8 +11,8 @@ import (
 	"example.com/spiderlab/kit/timeline/chart"
 )
 
-// runData is a chart as the scripts read it. Times are in microseconds, and
-// what there is much of comes in columns.
+// runData is a chart as the scripts read it. Times are in microseconds, and to
+// keep the page small, lanes and pages come as one list for each field.
 type runData struct {
 	Lesson  string      `json:"lesson"`
 	Site    string      `json:"site"`
@@ -77,7 +77,7 @@ func newRunData(r *timeline.Run) *runData {
 	c, s := chart.New(r), &r.Summary
 	path, pathTook := c.CriticalPath()
 	d := &runData{
-		Lesson: shown(s.Lesson), Site: shown(s.Site), Stopped: shown(s.Stopped),
+		Lesson: printable(s.Lesson), Site: printable(s.Site), Stopped: printable(s.Stopped),
 		Outcome: c.Outcome(), Bound: c.Diagnose().Sentence, Total: max(s.SitePages, s.Pages-s.Duplicates),
 		End: max(c.End.Microseconds(), 1), Floor: time.Duration(s.Floor).Microseconds(),
 		Errors: map[int32]string{}, Pauses: map[int32][][2]int64{},
@@ -126,7 +126,7 @@ func (d *runData) addLanes(c *chart.Chart) {
 
 func (d *runData) addPages(c *chart.Chart) {
 	for i, page := range c.Pages {
-		d.URL, d.Status, d.Parent = append(d.URL, shown(page.URL)), append(d.Status, page.Status), append(d.Parent, page.Parent)
+		d.URL, d.Status, d.Parent = append(d.URL, printable(page.URL)), append(d.Status, page.Status), append(d.Parent, page.Parent)
 		d.Failed, d.Repeat = append(d.Failed, page.Failed), append(d.Repeat, page.Repeat)
 		for step, span := range &page.Steps {
 			to := &d.Steps[step]
@@ -135,7 +135,7 @@ func (d *runData) addPages(c *chart.Chart) {
 		}
 	}
 	for i, text := range c.Errors {
-		d.Errors[i] = shown(text)
+		d.Errors[i] = printable(text)
 	}
 	for i, pauses := range c.Pauses {
 		for _, pause := range pauses {
@@ -143,12 +143,12 @@ func (d *runData) addPages(c *chart.Chart) {
 		}
 	}
 	for i, url := range c.Missed() {
-		d.Missed, d.MissedFrom = append(d.Missed, shown(url)), append(d.MissedFrom, c.Unfetched[i])
+		d.Missed, d.MissedFrom = append(d.Missed, printable(url)), append(d.MissedFrom, c.Unfetched[i])
 	}
 }
 
-// shown makes crawled text fit to show.
-func shown(text string) string { return cli.Plain(chart.Clip(text, 300)) }
+// printable shortens crawled text, and replaces its control characters.
+func printable(text string) string { return cli.Plain(cli.Clip(text, 300)) }
 
 func rounded(levels []float64) []float64 {
 	for i, level := range levels {

@@ -136,7 +136,8 @@ func profileCells(c *chart.Chart, b *chart.Band, rows, columns int) (cells [][]c
 			}
 			height := (float64(rows-row) - 0.5) / float64(rows) * float64(top)
 			for layer, level := range m {
-				if height -= level; height <= 0 {
+				height -= level
+				if height <= 0 {
 					kind = cell(layer)
 					break
 				}

@@ -52,7 +52,7 @@ func WriteSVG(w io.Writer, r *timeline.Run) error {
 		fmt.Sprintf("peak %s, %s", cli.Plural(s.PeakInFlight, "request"), cli.Plural(s.PeakGoroutines, "goroutine")))
 
 	lesson := escape(s.Lesson)
-	rest := escape(fmt.Sprintf(" on %s: %s; took %s", chart.Clip(s.Site, 40), c.Outcome(), c.Timing()))
+	rest := escape(fmt.Sprintf(" on %s: %s; took %s", cli.Clip(s.Site, 40), c.Outcome(), c.Timing()))
 	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img">
 <title>%s%s</title>
 <style>%s</style>

@@ -42,9 +42,9 @@ func WriteText(w io.Writer, r *timeline.Run, color bool) error {
 	c, s := chart.New(r), &r.Summary
 	t := terminal{Chart: c, color: color}
 
-	head := wrap(fmt.Sprintf("%s on %s: %s", chart.Clip(s.Lesson, 30), chart.Clip(s.Site, 40), c.Outcome()))
+	head := wrap(fmt.Sprintf("%s on %s: %s", cli.Clip(s.Lesson, 30), cli.Clip(s.Site, 40), c.Outcome()))
 	if s.Stopped != "" {
-		head = append(head, wrap("Stopped early: "+chart.Clip(s.Stopped, 120))...)
+		head = append(head, wrap("Stopped early: "+cli.Clip(s.Stopped, 120))...)
 	}
 	foot := slices.Concat(t.stageLines(), urlLine("Fetched again", c.Repeated()), urlLine("Found but never fetched", c.Missed()))
 	foot = append(foot, wrap(fmt.Sprintf("Took %s; all waits %s; peak %s, %s.",
@@ -147,7 +147,7 @@ func (t *terminal) row(label string, cells []cell) string {
 		label = strings.ReplaceAll(label, ",", "")
 	}
 	var line strings.Builder
-	fmt.Fprintf(&line, "%*s ", textLabel-1, chart.Clip(label, textLabel-1))
+	fmt.Fprintf(&line, "%*s ", textLabel-1, cli.Clip(label, textLabel-1))
 	for x, n := range stretches(cells) {
 		glyph := glyphs[cells[x]]
 		t.used[cells[x]] = true
@@ -219,7 +219,7 @@ func urlLine(label string, urls []string) []string {
 		if u, err := url.Parse(address); err == nil {
 			address = u.RequestURI()
 		}
-		shown += " " + cli.Plain(chart.Clip(address, 32))
+		shown += " " + cli.Plain(cli.Clip(address, 32))
 		longer := label + ":" + shown
 		if rest := len(urls) - i - 1; rest > 0 {
 			longer += " and " + cli.Number(rest) + " more"

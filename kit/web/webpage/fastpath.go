@@ -43,7 +43,8 @@ func (s *scanner) readPlainTag() int {
 	t.tag = lookUp(text[name:i])
 	for isSpace[byteAt(text, i)] {
 		name = isSpace.Skip(text, i)
-		if i = inName.Skip(text, name); i == name {
+		i = inName.Skip(text, name)
+		if i == name {
 			break
 		}
 		a := attribute{name: text[name:i]}
@@ -66,10 +67,10 @@ func (s *scanner) readPlainTag() int {
 // is not plain, that is len(text).
 func plainValue(text []byte, i int) (value []byte, end int) {
 	if quote := byteAt(text, i); quote == '"' || quote == '\'' {
-		if end = inQuotes.Skip(text, i+1); byteAt(text, end) == quote {
+		if end := inQuotes.Skip(text, i+1); byteAt(text, end) == quote {
 			return text[i+1 : end], end + 1
 		}
-	} else if end = inUnquoted.Skip(text, i); end > i {
+	} else if end := inUnquoted.Skip(text, i); end > i {
 		return text[i:end], end
 	}
 	return nil, len(text)

@@ -119,7 +119,8 @@ func (s *scanner) text() string {
 
 // href returns where the current a or area tag leads.
 func (s *scanner) href() (ref []byte, ok bool) {
-	if ref, ok = s.attr("href"); !ok && s.foreign() {
+	ref, ok = s.attr("href")
+	if !ok && s.foreign() {
 		return s.attr("xlink:href")
 	}
 	return ref, ok

@@ -15,10 +15,11 @@ import (
 // Values returns item's row. Each value is nil, a bool, an int64, a uint64, a
 // float64 or a string: a time is in RFC 3339, and a list, map or struct is JSON.
 func Values[Item any](table []Column, item Item) ([]driver.Value, error) {
-	row, fields := make([]driver.Value, len(table)), reflect.ValueOf(&item).Elem()
-	if fields = reflect.Indirect(fields); !fields.IsValid() {
+	fields := reflect.Indirect(reflect.ValueOf(&item).Elem())
+	if !fields.IsValid() {
 		return nil, errors.New("an item is nil")
 	}
+	row := make([]driver.Value, len(table))
 	for i, column := range table {
 		field, err := fields.FieldByIndexErr(column.index)
 		if err != nil {

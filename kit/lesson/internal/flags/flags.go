@@ -108,7 +108,8 @@ func (o *Options) checkFiles() error {
 		if file == "" || strings.HasPrefix(file, "-") {
 			return fmt.Errorf("-%s needs a file's name, not %q", name, file)
 		}
-		if file, _ = filepath.Abs(file); used[file] {
+		file, _ = filepath.Abs(file)
+		if used[file] {
 			return errors.New("two outputs name the same file")
 		}
 		used[file] = true

@@ -1,4 +1,4 @@
-// Package plan makes up runs for tests, by playing a crawl on paper.
+// Package plan makes up runs for tests, by simulating a crawl.
 package plan
 
 import (
@@ -25,14 +25,14 @@ const (
 // Models lists them all.
 var Models = []Model{Serial, PerPage, Pool, Shared, Pipeline}
 
-// A Plan is a crawl on paper, of a tree. Zero fields have defaults.
+// A Plan describes a crawl of a site shaped like a tree. Zero fields have defaults.
 type Plan struct {
 	Model                                  Model
 	Pages, Links, Workers, Parsers, Savers int
 	Fetch, Parse, Save                     time.Duration
 }
 
-// Run plays the plan.
+// Run simulates the crawl.
 func (p Plan) Run() *timeline.Run {
 	const master = 1
 	p.Pages, p.Links, p.Workers = cmp.Or(p.Pages, 100), cmp.Or(p.Links, 20), cmp.Or(p.Workers, 10)
