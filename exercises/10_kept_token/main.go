@@ -1,7 +1,8 @@
 //go:build ignore
 
 // Mend: on a healthy site this crawler is fine. On one where pages fail it gets
-// slower and slower, and then it hangs.
+// slower and slower, and then it hangs. It has no dispatcher: the master takes a
+// slot if one is free (TryAcquire), and gives it back when the page has come.
 //
 // Make a failure cost no more than its own request.
 //
