@@ -41,7 +41,7 @@ func crawl(ctx context.Context, job *lesson.Job) {
 	parse = func(p *engine.Page[web.Page]) error {
 		page := job.Parse(p.Response)
 		p.Yield(page)
-		_, redirect := p.Redirect(web.Request{}) // then its one link is the same page, moved
+		redirect := p.IsRedirect() // then its one link is the same page, moved
 		for _, link := range page.Links {
 			p.Send(engine.Request{URL: link, SameDepth: redirect}, parse)
 		}

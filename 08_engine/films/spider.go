@@ -26,9 +26,11 @@ func index(page *engine.Page[Film]) error {
 	var errs error // one odd row must not cost the rest
 	for row := range page.CSS("li.film").All() {
 		rating, err := strconv.ParseFloat(row.CSS(".rating").Text(), 64)
-		if errs = errors.Join(errs, err); err == nil {
-			page.Follow(row.CSS("a").Attr("href"), Film{Rating: rating}.detail)
+		if err != nil {
+			errs = errors.Join(errs, err)
+			continue
 		}
+		page.Follow(row.CSS("a").Attr("href"), Film{Rating: rating}.detail)
 	}
 	return errs
 }
