@@ -58,21 +58,26 @@ func (q *Queue) retryWrite(request func(context.Context) error) error {
 	return q.retry(request)
 }
 
-// attempt makes the request once. After a failure or a reconnection the broker
-// may have restarted, so its answer counts only if it still has the crawl.
+// attempt makes the request once. If the broker may have restarted, its answer
+// counts only if it still has the crawl. A reconnection shows that or, in a
+// cluster, where the stream may be on other servers, an attempt that failed.
 func (q *Queue) attempt(request func(context.Context) error, again bool) error {
 	if q.ctx.Err() != nil && !q.conn.IsConnected() {
 		return nats.ErrDisconnected
 	}
-	ctx, cancel := context.WithTimeout(q.serverCtx(), attemptTimeout)
-	defer cancel()
-	err := request(ctx)
-	if again || q.conn.Stats().Reconnects != q.reconnects.Load() {
-		if doubt := q.verify(ctx); err == nil || errors.Is(doubt, errLostData) {
-			return doubt
+	err := q.withTimeout(request)
+	if q.conn.Stats().Reconnects != q.reconnects.Load() || err == nil && again && q.conn.ConnectedClusterName() != "" {
+		if verifyErr := q.withTimeout(q.verify); verifyErr != nil {
+			return verifyErr
 		}
 	}
 	return err
+}
+
+func (q *Queue) withTimeout(request func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(q.serverCtx(), attemptTimeout)
+	defer cancel()
+	return request(ctx)
 }
 
 // serverCtx ends if the broker is inside this process, and cannot go on.
