@@ -69,13 +69,6 @@ func (s *Server) Stats() Stats {
 	return s.stats
 }
 
-// Hits returns how often page n was requested.
-func (s *Server) Hits(n int) int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return int(s.hits[n])
-}
-
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.URL.Path == "/stats" {
 		w.Header().Set("Content-Type", "application/json")

@@ -42,7 +42,7 @@ func TestWitnessOverRealHTTP(t *testing.T) {
 	status, _ = get(transport, url+"robots.txt")
 	assert.Equal(t, http.StatusNotFound, status)
 
-	assert.Equal(t, 2, server.Hits(999_998))
+	assert.EqualValues(t, 2, server.hits[999_998])
 	_, stats := get(transport, url+"stats")
 	assert.JSONEq(t, `{"requests":3, "pages":2, "refused":0, "peak_in_flight":1, "connections":1}`, stats)
 }

@@ -54,11 +54,11 @@ func (f *findings) links(url string, enc pageCharset) ([]string, error) {
 	if len(f.refs) == 0 {
 		return nil, nil
 	}
-	r, site := newResolver(url, encodeQuery(f.base, enc)), weburl.Site(url)
+	resolve, site := newResolver(url, f.base, enc), weburl.Site(url)
 	links := make([]string, 0, min(len(f.refs), 256))
 	kept := make(map[string]bool, cap(links))
 	for _, ref := range f.refs {
-		link, err := r.Resolve(encodeQuery(ref, enc))
+		link, err := resolve(ref)
 		if errors.Is(err, weburl.ErrLinkLimit) {
 			return nil, err
 		}
@@ -73,16 +73,15 @@ func (f *findings) links(url string, enc pageCharset) ([]string, error) {
 // Resolver returns a function that resolves the page's links as [Read] does.
 // base is the href of the page's base element, or "".
 func (s Source) Resolver(base string) func(ref string) (string, error) {
-	enc := s.charset()
-	r := newResolver(s.URL, encodeQuery(base, enc))
-	return func(ref string) (string, error) { return r.Resolve(encodeQuery(ref, enc)) }
+	return newResolver(s.URL, base, s.charset())
 }
 
-func newResolver(url, base string) weburl.Resolver {
-	if resolved, err := weburl.Resolve(url, base); err == nil {
+func newResolver(url, base string, enc pageCharset) func(ref string) (string, error) {
+	if resolved, err := weburl.Resolve(url, encodeQuery(base, enc)); err == nil {
 		url = resolved
 	}
-	return weburl.NewResolver(url)
+	r := weburl.NewResolver(url)
+	return func(ref string) (string, error) { return r.Resolve(encodeQuery(ref, enc)) }
 }
 
 var (
