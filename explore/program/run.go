@@ -33,10 +33,11 @@ type Binary struct {
 	file string
 	race bool
 
-	Env      []string // added to each process's environment
-	Memory   int64    // if not 0, a process that holds more bytes is stopped, with [proc.ErrMemory]
-	Confined bool     // it runs in a scratch folder, and not in the package's
-	Brief    bool     // a fault is only found, and not shortened or repeated for the sake of its story
+	Env      []string      // added to each process's environment
+	Memory   int64         // if not 0, a process that holds more bytes is stopped, with [proc.ErrMemory]
+	CPU      time.Duration // likewise for its processor time, with [proc.ErrCPU]
+	Confined bool          // it runs in a scratch folder, and not in the package's
+	Brief    bool          // a fault is only found, and not shortened or repeated for the sake of its story
 }
 
 // A Result is what came of one test.
@@ -192,11 +193,12 @@ func (b *Binary) run(ctx context.Context, test, subtests string, request sched.R
 		Env: append([]string{sched.RequestVariable + "=" + file, "GOMAXPROCS=1", "GOGC=400", "GODEBUG=asynctimerchan=0", "GOTRACEBACK=single",
 			"GORACE=halt_on_error=1 atexit_sleep_ms=0", "TMPDIR=" + b.scratch}, b.Env...),
 		Memory: b.Memory,
+		CPU:    b.CPU,
 	}.Run(ctx)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if errors.Is(exit, proc.ErrMemory) {
+	if errors.Is(exit, proc.ErrMemory) || errors.Is(exit, proc.ErrCPU) {
 		return nil, exit
 	}
 	r := &Result{Test: test, Output: output}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+	"time"
 )
 
 func watchMemory(int) func(*os.ProcessState) int64 {
@@ -22,4 +23,12 @@ func highWater(pid int) int64 {
 	var kilobytes int64
 	_, _ = fmt.Sscan(string(figure), &kilobytes)
 	return kilobytes << 10
+}
+
+// cpuSoFar returns a process's user and system time, or 0 if it has ended.
+func cpuSoFar(pid int) time.Duration {
+	figure, _ := exec.Command("/bin/ps", "-o", "time=", "-p", fmt.Sprint(pid)).Output()
+	var minutes, seconds time.Duration
+	_, _ = fmt.Sscanf(string(figure), "%d:%d", &minutes, &seconds)
+	return minutes*time.Minute + seconds*time.Second
 }

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"strings"
@@ -48,4 +49,15 @@ func highWater(pid int) int64 {
 	var kilobytes int64
 	_, _ = fmt.Sscan(figure, &kilobytes)
 	return kilobytes << 10
+}
+
+// cpuSoFar returns a process's user and system time, or 0 if it has ended.
+func cpuSoFar(pid int) time.Duration {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])) // those after its name
+	var user, system time.Duration                                            // in hundredths of a second
+	if len(fields) > 12 {
+		_, _ = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
+	}
+	return (user + system) * 10 * time.Millisecond
 }

@@ -18,6 +18,7 @@ type Command struct {
 	Env    []string      // added to this program's own
 	Limit  time.Duration // 0 is none
 	Memory int64         // the most resident bytes; 0 is no limit, and Windows has none
+	CPU    time.Duration // the most processor time, likewise
 }
 
 // Usage is what a process took, from its start to its exit.
@@ -48,8 +49,8 @@ func (c Command) Run(ctx context.Context) (string, Usage, error) {
 	if err := cmd.Start(); err != nil {
 		return "", Usage{}, err
 	}
-	if c.Memory > 0 {
-		go limitMemory(ctx, cmd.Process.Pid, c.Memory, stop)
+	if c.Memory > 0 || c.CPU > 0 {
+		go c.enforce(ctx, cmd.Process.Pid, stop)
 	}
 	peak := watchMemory(cmd.Process.Pid)
 	err := cmd.Wait()
