@@ -44,7 +44,7 @@ func (a attempt) cause() string {
 // Edits alone get stuck, so it also looks for the fault afresh, on every input,
 // interrupting goroutines at only one or two of the places where this one does.
 func (e search) simplify(a attempt) attempt {
-	if kindOf(a.err) == Uncontrolled {
+	if kindOf(a.err) == Uncontrolled || a.trace.count >= maxSteps { // each try would take seconds
 		return a
 	}
 	best := e.shorten(a)
