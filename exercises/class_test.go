@@ -43,12 +43,16 @@ var (
 	hangs        = answer{solution, "", "func init() { for {} }", failed, `time limit`}
 	floods       = answer{solution, "", `func init() { for { println("again") } }`, failed, `time limit`}
 	grows        = answer{solution, `b "bytes"`, "func init() { for kept := [][]byte{}; len(kept) < 3000; { kept = append(kept, b.Repeat([]byte{1}, 1<<20)) } }", failed, `1 GB of memory`}
-
-	// spins never leaves a function that takes arguments.
-	spins = answer{func(e *exercise) string {
-		return regexp.MustCompile(`(?m)^func .*\w\(\w.*\{$`).ReplaceAllString(e.solution(), "$0 for n := 1; n > 0; n |= 1 {}")
-	}, "", "", failed, `spins|never ends`}
+	spins        = answer{looping("for true {}"), "", "", failed, `spins|never ends`}
+	counts       = answer{looping("for n := 1; n > 0; n |= 1 {}"), "", "", failed, `millions of steps`}
 )
+
+// looping returns solutions in which each function that takes arguments begins with loop.
+func looping(loop string) func(*exercise) string {
+	return func(e *exercise) string {
+		return regexp.MustCompile(`(?m)^func .*\w\(\w.*\{$`).ReplaceAllString(e.solution(), "$0 "+loop)
+	}
+}
 
 // file returns the answer to e. No two serial numbers give the same code.
 func (a answer) file(e *exercise, serial int64) string {
@@ -123,7 +127,7 @@ func (c *class) expect(t testing.TB, sheet string) {
 
 func TestMark(t *testing.T) {
 	c := newClass(t, "seats")
-	for i, a := range []answer{right, wrong, absent, uncompilable, unfinished, exits, forges, boasts, quits, spins, grows} {
+	for i, a := range []answer{right, wrong, absent, uncompilable, unfinished, exits, forges, boasts, quits, counts, grows} {
 		c.handIn(t, fmt.Sprint("=Zoé ", i), a)
 	}
 	feedback := filepath.Join(c.dir, "feedback")
