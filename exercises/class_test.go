@@ -150,7 +150,7 @@ func TestAnEndlessFileCostsOneRow(t *testing.T) {
 	for _, step := range []struct {
 		limit time.Duration
 		fresh string
-	}{{8 * time.Second, "2 new"}, {7 * time.Second, "0 new"}, {9 * time.Second, "2 new"}} {
+	}{{3 * time.Second, "2 new"}, {2 * time.Second, "0 new"}, {4 * time.Second, "2 new"}} {
 		var notes strings.Builder
 		sheet, err := instruct(t, course{limit: step.limit, notes: &notes}, "mark", c.dir, "seats")
 		require.NoError(t, err)

@@ -20,7 +20,7 @@ import (
 type course struct {
 	out, notes        io.Writer     // for results, and for progress
 	private, feedback string        // folders, or empty
-	limit             time.Duration // for exploring one build of an exercise; 0 is none
+	limit             time.Duration // the processor time for one run of an exercise; 0 is none
 	marking           bool
 
 	root  string // found by open

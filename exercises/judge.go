@@ -32,7 +32,7 @@ type verdict struct {
 }
 
 func (c *course) outOfTime() verdict {
-	return verdict{failed, fmt.Sprintf("It was stopped at the time limit, %v. Does a loop or a wait never end?\n", c.limit)}
+	return verdict{failed, fmt.Sprintf("It was stopped at the time limit (-limit %v). Does a loop or a wait never end?\n", c.limit)}
 }
 
 // judge checks t afresh. The error is for a check that could not be made.
@@ -99,7 +99,7 @@ func (c *course) attempt(ctx context.Context, t target, files map[string]string)
 	if v, broken := breaksRules(t, files); broken {
 		return v, nil
 	}
-	ctx, cancel := withLimit(ctx, 10*c.limit) // for the builds too, of which the first are slow
+	ctx, cancel := withLimit(ctx, 20*c.limit) // for the builds too, of which the first are slow
 	defer cancel()
 	if t.kind == "test" {
 		v, err = c.runTest(ctx, t, files)
@@ -107,7 +107,7 @@ func (c *course) attempt(ctx context.Context, t target, files map[string]string)
 		v, err = c.run(ctx, t, files)
 	}
 	switch {
-	case errors.Is(err, context.DeadlineExceeded):
+	case errors.Is(err, proc.ErrCPU), errors.Is(err, context.DeadlineExceeded):
 		return c.outOfTime(), nil
 	case errors.Is(err, proc.ErrMemory):
 		return verdict{failed, fmt.Sprintf("It was stopped at %d GB of memory. Does something grow without end?\n", maxMemory>>30)}, nil
@@ -194,9 +194,10 @@ func (c *course) explore(ctx context.Context, t target, p *program.Program, race
 
 // exploreConfined explores an exercise in a scratch folder, within the limits.
 func (c *course) exploreConfined(ctx context.Context, binary *program.Binary) ([]*program.Result, error) {
-	ctx, cancel := withLimit(ctx, c.limit)
+	// Processor time is the same on a busy machine. The clock is for what only waits.
+	ctx, cancel := withLimit(ctx, 6*c.limit)
 	defer cancel()
-	binary.Confined, binary.Memory = true, maxMemory
+	binary.Confined, binary.Memory, binary.CPU = true, maxMemory, c.limit
 	return binary.Explore(ctx, program.Fixed)
 }
 

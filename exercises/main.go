@@ -41,10 +41,10 @@ var errNotPassed = errors.New("not passed")
 
 func main() {
 	asJSON := flag.Bool("json", false, "print the list as JSON")
-	c := &course{out: os.Stdout, notes: os.Stderr, limit: time.Minute}
+	c := &course{out: os.Stdout, notes: os.Stderr, limit: 30 * time.Second}
 	flag.StringVar(&c.private, "private", "", "for handout, mark and prove: add your own exercises, from `DIR`")
 	flag.StringVar(&c.feedback, "feedback", "", "for mark: write each student's full feedback to a file in `DIR`")
-	cli.Duration(&c.limit, "limit", time.Second, time.Hour, "stop an exercise that is still running after `TIME`")
+	cli.Duration(&c.limit, "limit", time.Second, time.Hour, "stop an exercise after this much processor `TIME`")
 	args := cli.ParseMixed(about)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
