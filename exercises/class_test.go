@@ -193,6 +193,9 @@ func TestTheExampleIsProven(t *testing.T) {
 	write(t, filepath.Join(c.private, "lax.txt"), edit(t, read(t, "example/90_seats.txt"), "a == b", "!a && !b"))
 	require.ErrorIs(t, c.prove(t.Context(), nil), errNotPassed)
 	assert.Contains(t, fmt.Sprint(c.out), "lax: NOT proven: its starter does not fail")
+
+	write(t, filepath.Join(c.private, "lax.txt"), edit(t, read(t, "example/91_tickets.txt"), "last.Load()", "last.Lode()"))
+	assert.ErrorContains(t, c.prove(t.Context(), nil), "does not build with the wrong programs")
 }
 
 func TestLeavingEarlyIsNoPassEvenWhereItIsAllowed(t *testing.T) {
