@@ -57,11 +57,7 @@ func Quote(place Place, remark string) string {
 
 // cut makes text a safe line of at most so many columns.
 func cut(text string, width int) string {
-	runes := []rune(cli.Plain(strings.TrimRight(strings.ReplaceAll(text, "\t", "  "), " \r\n")))
-	if len(runes) > width {
-		return string(runes[:width-1]) + "…"
-	}
-	return string(runes)
+	return cli.Clip(cli.Plain(strings.TrimRight(strings.ReplaceAll(text, "\t", "  "), " \r\n")), width)
 }
 
 var framePattern = regexp.MustCompile(`(?m)^\s+(\S.*\.go):(\d+)`)

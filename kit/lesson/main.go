@@ -113,6 +113,9 @@ func (p *program) completeSummary(s *timeline.Summary) {
 		if s.Pages == s.SitePages {
 			s.Floor = timeline.Millis(builtin.Predict().Floor(bound))
 		}
+		if s.Failed > 0 && s.Elapsed < s.Floor {
+			s.Floor = 0 // it assumes that every page was waited for
+		}
 	}
 }
 

@@ -75,7 +75,7 @@ func (s *Screen) Report(run *timeline.Run) error {
 		timeline.Summary
 		Floor *timeline.Millis `json:"floor_ms,omitzero"` // present, even if 0, where there is one
 	}{Summary: run.Summary}
-	if site := s.flags.Site; site != nil && summary.Pages == site.Pages {
+	if site := s.flags.Site; site != nil && summary.Pages == site.Pages && (summary.Failed == 0 || run.Summary.Floor > 0) {
 		summary.Floor = &run.Summary.Floor
 	}
 	return closedPipe(s.file, writeJSON(s.file, summary))
