@@ -8,7 +8,8 @@
 //   - One that has waited for the time patience gets 503. One that has got its
 //     turn may take as long as it likes.
 //   - One whose client leaves (r.Context() ends) stops waiting, and frees its place.
-//   - No place is lost if next panics.
+//
+// Lose no place if next panics.
 //
 //	go run exercises/32_waiting_room/main.go
 //	go run ./exercises check 32

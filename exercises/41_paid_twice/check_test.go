@@ -51,8 +51,10 @@ func (w *testWorld) deliver(invoice string, failAt int, effect, dies bool) {
 		return errors.New("no answer")
 	}
 	_ = handle(Delivery{tag, invoice, "ann", 500}, Services{
-		Ack:      func(acked string) error { return call("Ack", func() { w.acked = w.acked || acked == tag }) },
-		MarkPaid: func(number string) error { return call("MarkPaid", func() { w.marked = w.marked || number == invoice }) },
+		Ack: func(acked string) error { return call("Ack", func() { w.acked = w.acked || acked == tag }) },
+		MarkPaid: func(number string) error {
+			return call("MarkPaid", func() { w.marked = w.marked || number == invoice })
+		},
 		IsPaid: func(string) (paid bool, err error) {
 			err = call("IsPaid", func() { paid = w.marked })
 			return paid && err == nil, err
