@@ -28,13 +28,8 @@ func (v verdict) reason() string {
 	if v.state == passed {
 		return ""
 	}
-	const most = 300
 	paragraph, _, _ := strings.Cut(v.message, "\n\n")
-	line := []rune(strings.Join(strings.Fields(paragraph), " "))
-	if len(line) > most {
-		return string(line[:most-1]) + "…"
-	}
-	return string(line)
+	return cli.Clip(strings.Join(strings.Fields(paragraph), " "), 300)
 }
 
 // formulaPattern matches where a spreadsheet would begin a formula. In some
