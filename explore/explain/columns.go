@@ -54,6 +54,9 @@ func (s Story) rows() (rows []row) {
 		}
 		previous = step.Who
 		next := row{who: step.Who, place: s.Place(step.Site), notes: step.Notes, ends: step.Ends, waits: step.Blocks}
+		if next.waits && next.place.startsSubtest() {
+			continue
+		}
 		if s.Sites[step.Site].Write && i > 0 && s.Steps[i-1].Who != step.Who {
 			next.notes = append(next.notes, "writes")
 		}

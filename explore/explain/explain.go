@@ -118,6 +118,9 @@ func (s Story) Everyone() string {
 	numbers := map[group][]string{}
 	for _, g := range s.Goroutines {
 		key := group{s.Place(g.Site), s.Doing(g)}
+		if key.place.startsSubtest() && !g.Ready && len(s.Goroutines) > 1 {
+			continue
+		}
 		if numbers[key] == nil {
 			order = append(order, key)
 		}

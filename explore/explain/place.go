@@ -22,6 +22,13 @@ type Place struct {
 
 func (p Place) String() string { return fmt.Sprint(p.File, ":", p.Line) }
 
+func (p Place) inTest() bool { return strings.HasSuffix(p.File, "_test.go") }
+
+// startsSubtest reports whether p is where a test only waits for a part of itself.
+func (p Place) startsSubtest() bool {
+	return strings.HasPrefix(p.Code, "synctest.Test(") || strings.HasPrefix(p.Code, "t.Run(")
+}
+
 // Place returns a site's line.
 func (s Story) Place(site int) Place { return s.At(s.Sites[site].File, s.Sites[site].Line) }
 

@@ -66,6 +66,28 @@ func weigh(rows []row, endMatters bool) {
 			along(i, -1, who, 65)
 		}
 	}
+	if slices.ContainsFunc(rows, func(r row) bool { return r.place.inTest() }) {
+		weighForTest(rows)
+	}
+}
+
+// weighForTest puts the program's lines before its test's. With no notes of
+// fetches to go by, it looks at how each goroutine's latest turns in it ended.
+func weighForTest(rows []row) {
+	weight := 96
+	for i := len(rows) - 2; i >= 0; i-- {
+		r := &rows[i]
+		switch next := rows[i+1]; {
+		case r.pause || r.who == 0:
+		case r.place.inTest():
+			r.weight -= 35
+		case next.who != r.who || next.place.inTest(): // a turn ends here
+			for j := i; j >= max(0, i-3) && rows[j].who == r.who && !rows[j].place.inTest(); j-- {
+				rows[j].weight = max(rows[j].weight, weight-2*(i-j))
+			}
+			weight -= 6
+		}
+	}
 }
 
 var namePattern = regexp.MustCompile(`[\pL_][\pL\d_.]*\(?`)
