@@ -37,7 +37,7 @@ func (c *course) outOfTime() verdict {
 
 // judge checks t afresh. The error is for a check that could not be made.
 func (c *course) judge(ctx context.Context, t target) (verdict, error) {
-	slow := time.AfterFunc(8*time.Second, func() { c.notef("Building %s. Only the first build is slow.", filepath.Base(t.folder)) })
+	slow := time.AfterFunc(8*time.Second, func() { c.notef("Still checking %s. The first build takes longest.", filepath.Base(t.folder)) })
 	defer slow.Stop()
 	if t.exercise == nil {
 		return c.attempt(ctx, t, nil)

@@ -60,5 +60,6 @@ var topicAnswers = []otherAnswer{
 	{"40", "forgets those that pause", solution, pairs("len(ready)+len(pausing)", "len(ready)"), `live at 2s; returned \[live\] at 3s`},
 	{"41", "only acknowledges last", solution, pairs("if err := s.Pay(d.Invoice", "if paid, err := s.IsPaid(d.Invoice); err != nil { return err } else if paid { return s.Ack(d.Tag) }; if err := s.Pay(d.Tag"), `was paid 1000`},
 	{"42", "a new timer", starter, pairs("l.timer.Reset(q.ttl)", "l.timer.Stop(); l.timer = time.AfterFunc(q.ttl, func() { q.expire(r) })"), `Renew returned true`},
+	{"42", "trusts Reset", starter, pairs("l.timer.Reset(q.ttl)\n\treturn true", "return l.timer.Reset(q.ttl)"), `Renew returned true`},
 	{"42", "expire looks at the clock", starter, pairs("job   string", "job string; renewed time.Time", "l.timer.Reset(q.ttl)", "l.timer.Reset(q.ttl); l.renewed = time.Now()", "q.leases[r]; ok {", "q.leases[r]; ok && time.Since(l.renewed) >= q.ttl {"), ""},
 }

@@ -19,6 +19,9 @@ func TestLeases(t *testing.T) {
 
 		time.Sleep(time.Minute)
 		renewed := queue.Renew(ann) // at the last moment: either answer will do
+		if !renewed {
+			renewed = queue.Renew(ann) // a worker may try again
+		}
 		time.Sleep(time.Minute - time.Nanosecond)
 		_, bob, taken := queue.Take()
 		if renewed && taken {
