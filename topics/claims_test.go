@@ -166,7 +166,8 @@ func TestChapters(t *testing.T) {
 			text, err := os.ReadFile(chapter)
 			require.NoError(t, err)
 			for _, command := range regexp.MustCompile(`(?m)^go (run|test|vet|tool) [^\r\n]*`).FindAllString(string(text), -1) {
-				assert.True(t, r.tried[command], "%s: no test runs: %s", chapter, command)
+				isExercise := strings.HasPrefix(command, "go run ./exercises check ") // which the exercises' own tests prove
+				assert.True(t, r.tried[command] || isExercise, "%s: no test runs: %s", chapter, command)
 			}
 		}
 	})
