@@ -64,7 +64,7 @@ func (s Story) Headline() string {
 
 // Explain explains the fault. Unless whole is set, it shows only the steps that matter.
 func (s Story) Explain(whole bool) string {
-	parts := []string{s.Headline()}
+	parts, end := []string{s.Headline()}, s.Everyone()
 	forced := 0
 	for _, step := range s.Steps {
 		if step.Interrupted > 0 {
@@ -79,13 +79,12 @@ func (s Story) Explain(whole bool) string {
 		if forced > 0 {
 			intro = "Here is how, with " + cli.Plural(forced, "switch") + " at a bad moment:\n"
 		}
-		budget := max(13, 18-strings.Count(parts[0]+s.Everyone(), "\n"))
+		budget := max(13, 18-strings.Count(parts[0]+end, "\n"))
 		if whole {
 			budget = 2 * len(s.Steps)
 		}
 		parts = append(parts, intro+s.Columns(budget))
 	}
-	end := s.Everyone()
 	if s.Shrunk > 0 {
 		end += Quote(s.Place(s.Shrunk), "its buffer was cut to 1 here") +
 			"A large buffer only postpones the fault: some site is larger still.\n"

@@ -58,9 +58,10 @@ func Explore(t *testing.T, variants int, try func(variant int) error) {
 		if plan.Part == e.part || plan.Part < 0 {
 			a := e.attempt(plan.Variant%variants, plan.Seed, &follower{plan.Choices, session.Pause})
 			session.report.Schedules = 1
-			if a.describe(&session.report); a.err != nil && kindOf(a.err) != excused {
+			if a.err != nil && kindOf(a.err) != excused {
 				Fatal(t, a.err)
 			}
+			a.describe(&session.report)
 			t.SkipNow()
 		}
 		return
@@ -106,7 +107,6 @@ func (a attempt) report() {
 	if a.Schedule != nil {
 		session.report.NoChoice = a.test != nil && !a.hadChoice()
 		if session.report.Plan = a.replayPlan(); session.Plan != nil {
-			session.report.Goroutines = nil
 			a.describe(&session.report)
 		}
 	}

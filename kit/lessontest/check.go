@@ -61,8 +61,10 @@ func Fatal(t *testing.T, err error) {
 // sites come first, so that the explanation is easy to follow.
 func Diagnose(t *testing.T, crawl lesson.Crawl, model lesson.Model) error {
 	t.Helper()
-	if name := statefulVariable(stacks.HomeOf(crawl)); name != "" && !sched.Enabled() {
-		return fmt.Errorf("%w: %s is a package-level variable, which would carry one crawl's state into the next", ErrCannotJudge, name)
+	if !sched.Enabled() { // the explorer resets package-level variables
+		if name := statefulVariable(stacks.HomeOf(crawl)); name != "" {
+			return fmt.Errorf("%w: %s is a package-level variable, which would carry one crawl's state into the next", ErrCannotJudge, name)
+		}
 	}
 	s := suite{t, crawl, model}
 	for _, check := range []func() error{s.shapes, s.failures, s.slowPage, s.bound, s.cancelling, s.pageLimit, s.scale} {

@@ -24,14 +24,14 @@ func Explore(t *testing.T, crawl lesson.Crawl, model lesson.Model) {
 	explore := func(trials []Trial) {
 		sched.Explore(t, len(trials), func(n int) error { return s.try(trials[n], (*Outcome).CompleteOrStopped) })
 	}
-	explore(SmallTrials(model))
+	explore(smallTrials(model))
 
 	// A huge buffer is a fault if a larger site would fill it. It is not if the
 	// program itself fills it, with tokens say, which shows on a single page.
 	single := Trial{Site: Small("a single page", 0, [][]int{{}}), SmallBuffers: true}
 	if o, err := Play(t, crawl, single); err == nil && o.hugeBuffer && o.Complete() == nil {
 		var trials []Trial
-		for _, trial := range SmallTrials(lesson.Capped) {
+		for _, trial := range smallTrials(lesson.Capped) {
 			trial.SmallBuffers, trial.bound = true, model.Bound(trial.Workers)
 			trials = append(trials, trial)
 		}
@@ -39,8 +39,8 @@ func Explore(t *testing.T, crawl lesson.Crawl, model lesson.Model) {
 	}
 }
 
-// SmallTrials returns the trials for exploring a crawl, the plainest first.
-func SmallTrials(model lesson.Model) (trials []Trial) {
+// smallTrials returns the trials for exploring a crawl, the plainest first.
+func smallTrials(model lesson.Model) (trials []Trial) {
 	shapes := []struct {
 		name  string
 		links [][]int
