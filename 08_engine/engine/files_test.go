@@ -40,6 +40,26 @@ func TestJSONLines(t *testing.T) {
 	assert.Equal(t, []string{`{"text":"a\n\u009b","n":1}`, `{"text":"b"}`, ""}, strings.Split(got, "\n"))
 }
 
+func TestTextThatJSONWouldChangeIsRefused(t *testing.T) {
+	type item struct {
+		*row
+		Tags   map[string][]string
+		Secret string `json:"-"`
+	}
+	const latin1 = "caf\xe9"
+	for _, store := range []func(string) engine.Store[item]{engine.JSONLines[item], engine.CSV[item]} {
+		for _, tags := range []map[string][]string{{"a": {"b", latin1}}, {latin1: nil}} {
+			_, err := written(t, store, []item{{Tags: tags}})
+			require.ErrorContains(t, err, "not UTF-8")
+		}
+		got, err := written(t, store, []item{{Tags: map[string][]string{"a": {"\ufffd"}}, Secret: latin1}})
+		require.NoError(t, err, "a page may hold U+FFFD itself")
+		assert.Contains(t, got, "\ufffd")
+	}
+	_, err := written(t, engine.JSONLines[item], []item{{row: &row{Text: latin1}}})
+	require.ErrorContains(t, err, "not UTF-8")
+}
+
 func TestCSVColumns(t *testing.T) {
 	type item struct {
 		row

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 	"unicode"
@@ -21,10 +22,13 @@ func JSONLines[Item any](name string) Store[Item] {
 	table, _ := columns.Of[Item]() // any type will do for JSON
 	return &file[Item]{name: name, line: func(item Item) ([]byte, error) {
 		line, err := json.Marshal(&item)
-		if err == nil && embedded != nil && len(table) > 1 && line[0] != '{' {
+		if err != nil {
+			return nil, err
+		}
+		if embedded != nil && len(table) > 1 && line[0] != '{' {
 			return nil, fmt.Errorf("JSON would keep only the embedded %v of a %T: give that field a name", embedded, item)
 		}
-		return append(cli.PlainJSON(line), '\n'), err
+		return append(cli.PlainJSON(line), '\n'), columns.CheckText(reflect.ValueOf(item), line)
 	}}
 }
 

@@ -78,12 +78,15 @@ func asJSON(v reflect.Value) (driver.Value, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v.Interface())
+	if err := encoder.Encode(v.Interface()); err != nil {
+		return nil, err
+	}
 	text := strings.TrimSuffix(out.String(), "\n")
 	if strings.HasPrefix(text, `"`) {
-		err = json.Unmarshal(out.Bytes(), &text)
+		err := json.Unmarshal(out.Bytes(), &text)
+		return text, err
 	}
-	return text, err
+	return text, CheckText(v, out.Bytes())
 }
 
 // SQLType returns the type under which SQLite keeps c's values unchanged. It is
