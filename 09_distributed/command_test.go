@@ -32,6 +32,7 @@ func TestMain(m *testing.M) {
 		if err != nil {
 			panic(err)
 		}
+		s.ConfigureLogger()
 		s.Start()
 		s.WaitForShutdown()
 	default:
@@ -53,6 +54,9 @@ func start(t testing.TB, program, role string, args ...string) *process {
 	t.Cleanup(func() {
 		cancel()
 		_ = p.Wait()
+		if t.Failed() && role == "server" {
+			t.Log(&p.stderr)
+		}
 	})
 	require.NoError(t, p.Start())
 	return p

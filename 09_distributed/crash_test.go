@@ -5,10 +5,6 @@ package main
 import (
 	"fmt"
 	"io/fs"
-	"maps"
-	"math"
-	"math/rand/v2"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -18,8 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -110,122 +104,6 @@ func TestResumeWaitsForNoDeadline(t *testing.T) {
 	assert.Len(t, together(t, 1, lesson.Config{Start: v.url})[0].pages, v.pages)
 }
 
-// The stream and its consumer each elect their own leader.
-func TestLoseTheLeader(t *testing.T) {
-	for _, of := range []string{"stream", "consumer"} {
-		t.Run(of, func(t *testing.T) { loseTheLeader(t, of) })
-	}
-}
-
-func loseTheLeader(t *testing.T, of string) {
-	servers, urls := startCluster(t)
-	v := listen(t, 1000, 30*time.Millisecond)
-	args := []string{"-url", v.url, "-nats", urls, "-out", "-"}
-	first, second := startLesson(t, args...), startLesson(t, args...)
-	v.await(t, 100)
-
-	conn, err := nats.Connect(urls)
-	require.NoError(t, err)
-	defer conn.Close()
-	js, err := jetstream.New(conn)
-	require.NoError(t, err)
-	name, err := js.StreamNameBySubject(t.Context(), "spiderlab.*.urls.x")
-	require.NoError(t, err)
-	stream, err := js.Stream(t.Context(), name)
-	require.NoError(t, err)
-	consumer, err := stream.Consumer(t.Context(), "workers")
-	require.NoError(t, err)
-	require.Equal(t, 3, stream.CachedInfo().Config.Replicas)
-	leaders := map[string]string{"stream": stream.CachedInfo().Cluster.Leader, "consumer": consumer.CachedInfo().Cluster.Leader}
-
-	require.Less(t, v.Stats().Pages, v.pages, "the crawl is over too soon")
-	servers[leaders[of]].kill(t)
-	v.check(t, 2*workers, first, second)
-}
-
-// The crawler keeps its power, gives up, and is run again. Now and then NATS
-// cannot put its cluster together again, and that must be an error.
-func TestCutTheClustersPower(t *testing.T) {
-	finished := 0
-	defer func() { assert.Positive(t, finished) }()
-	for seed := range uint64(3) {
-		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			dice := rand.New(rand.NewPCG(seed, 0))
-			servers, urls := startCluster(t)
-			store := func(name string) string { return filepath.Join(filepath.Dir(servers[name].Args[1]), "jetstream") }
-			v := listen(t, 600, 20*time.Millisecond)
-			args := []string{"-url", v.url, "-nats", urls, "-out", "-"}
-			p := startLesson(t, args...)
-			moments := map[string][]image{}
-			for _, pages := range []int{50, 100, 150, 200} {
-				v.await(t, pages)
-				for name := range servers {
-					moments[name] = append(moments[name], takeImage(store(name)))
-				}
-			}
-			for _, server := range servers {
-				server.kill(t)
-			}
-			time.Sleep(time.Second) // the power is out
-			for _, name := range slices.Sorted(maps.Keys(servers)) {
-				mixMoments(dice, moments[name]).restore(t, store(name))
-				start(t, self(t), "server", servers[name].Args[1])
-			}
-			p.expect(t, 1)
-			if p = startLesson(t, args...); p.Wait() != nil {
-				assert.Contains(t, p.expect(t, 1).stderr.String(), "gave up on the broker")
-				t.Log(&p.stderr)
-				return
-			}
-			v.check(t, math.MaxInt, p)
-			finished++
-		})
-	}
-}
-
-func TestResumeWhileAServerIsDown(t *testing.T) {
-	servers, urls := startCluster(t)
-	v := listen(t, 100, 0)
-	args := []string{"-url", v.url, "-nats", urls, "-out", "-"}
-	startLesson(t, append(args, "-max-pages", "30")...).expect(t, 0)
-	servers["a"].kill(t)
-	v.check(t, 0, startLesson(t, args...))
-}
-
-// startCluster starts three servers, and returns them by name.
-func startCluster(t *testing.T) (servers map[string]*process, urls string) {
-	var addrs [6]string // three for clients, and three for each other
-	var listeners []net.Listener
-	for i := range addrs {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		require.NoError(t, err)
-		addrs[i], listeners = listener.Addr().String(), append(listeners, listener)
-	}
-	for _, listener := range listeners {
-		require.NoError(t, listener.Close())
-	}
-	servers = map[string]*process{}
-	for i, name := range []string{"a", "b", "c"} {
-		dir := t.TempDir()
-		config := filepath.Join(dir, "server.conf")
-		require.NoError(t, os.WriteFile(config, fmt.Appendf(nil, `
-			server_name: %s
-			listen: %q
-			jetstream { store_dir: %q }
-			cluster { name: test, listen: %q, routes: ["nats://%s", "nats://%s", "nats://%s"] }`,
-			name, addrs[i], dir, addrs[3+i], addrs[3], addrs[4], addrs[5]), 0o600))
-		servers[name] = start(t, self(t), "server", config)
-	}
-	for _, addr := range addrs[:3] {
-		require.Eventually(t, func() bool {
-			conn, err := nats.Connect(addr)
-			conn.Close()
-			return err == nil
-		}, hang, 10*time.Millisecond)
-	}
-	return servers, strings.Join(addrs[:3], ",")
-}
-
 func TestPageSlowerThanTheDeadline(t *testing.T) {
 	options, _ = startBroker(t)
 	options.AckWait = time.Second
@@ -258,6 +136,7 @@ func TestRetries(t *testing.T) {
 // These are 100 crawls, with 250 cuts.
 func TestManyPowerCuts(t *testing.T) {
 	for seed := range 100 {
-		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { powerCuts(t, uint64(100+seed), 1+seed/2%4) })
+		keep := []keeper{inLesson, onServer}[seed%2]
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { powerCuts(t, keep, uint64(100+seed), 1+seed/2%4) })
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 	"github.com/stretchr/testify/require"
 
 	"example.com/spiderlab/09_distributed/broker"
@@ -21,6 +23,7 @@ import (
 	"example.com/spiderlab/kit/lessontest"
 	"example.com/spiderlab/kit/timeline"
 	"example.com/spiderlab/kit/web"
+	"example.com/spiderlab/kit/web/weburl"
 )
 
 // A broker needs sockets, so these tests run in real time. None asserts that
@@ -41,6 +44,15 @@ func startBrokerIn(t testing.TB, dir string, port int) (_ queue.Options, stop fu
 	stop = sync.OnceFunc(func() { require.NoError(t, server.Stop(false)) })
 	t.Cleanup(stop)
 	return queue.Options{Remote: broker.Remote{URLs: server.URL()}, AckWait: never}, stop
+}
+
+func connect(t *testing.T, urls string) jetstream.JetStream {
+	conn, err := nats.Connect(urls)
+	require.NoError(t, err)
+	t.Cleanup(conn.Close)
+	js, err := jetstream.New(conn)
+	require.NoError(t, err)
+	return js
 }
 
 // places returns a way for each place in which a crawl outlasts a run.
@@ -155,10 +167,11 @@ func requireEveryPageOnce(t *testing.T, s *site.Site, r result) {
 	t.Helper()
 	var want, got []string
 	for n := range s.Pages {
-		want = append(want, lessontest.Origin+site.Path(n)+" "+s.Page(n).Title)
+		want = append(want, site.Path(n)+" "+s.Page(n).Title)
 	}
 	for _, page := range r.pages {
-		got = append(got, page.URL+" "+page.Title)
+		_, _, path := weburl.Split(page.URL)
+		got = append(got, path+" "+page.Title)
 	}
 	require.ElementsMatch(t, want, got)
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 	"testing"
@@ -44,9 +45,10 @@ func (files image) restore(t *testing.T, dir string) string {
 	return dir
 }
 
-// mixMoments returns a folder in which each file is as it was at any of the
-// moments, or missing if it is newer than that.
-func mixMoments(dice *rand.Rand, moments []image) image {
+// cutPower returns what a disk might hold after a power cut. Each file is as it was
+// at any of the moments, or missing if it is newer than that. Some have lost their
+// end, or have zeros there.
+func cutPower(dice *rand.Rand, moments []image) image {
 	last, disk := moments[len(moments)-1], image{}
 	for _, name := range slices.Sorted(maps.Keys(last)) {
 		if data, exists := moments[dice.IntN(len(moments))][name]; exists {
@@ -55,44 +57,52 @@ func mixMoments(dice *rand.Rand, moments []image) image {
 			disk[name] = last[name]
 		}
 	}
-	return disk
-}
-
-// cutPower returns what a disk might hold after a power cut: files from
-// different moments, some without their end or with zeros there.
-func cutPower(dice *rand.Rand, moments []image) image {
-	disk := mixMoments(dice, moments)
 	for _, name := range slices.Sorted(maps.Keys(disk)) {
 		if data := disk[name]; dice.IntN(20) == 0 || filepath.Ext(name) == ".blk" && dice.IntN(2) == 0 {
 			kept := dice.IntN(len(data) + 1)
 			disk[name] = append(data[:kept:kept], make([]byte, dice.IntN(2)*(len(data)-kept))...)
 		}
 	}
+	for name, data := range last {
+		if synced.MatchString(name) {
+			disk[name] = data
+		}
+	}
 	return disk
 }
 
-// keepIn sets the options for a crawl in a folder: the lesson's own or, if
-// shared, that of a server which runs until stop.
-func keepIn(t *testing.T, dir string, shared bool) (stop func()) {
-	if !shared {
-		options = queue.Options{Dir: dir, AckWait: never}
-		return func() {}
-	}
+// synced matches the files whose writer waits for the disk: the folder's label,
+// and a cluster's votes, members and snapshots.
+var synced = regexp.MustCompile(`spiderlab\.json$|/(tav|peers)\.idx$|/snapshots/`)
+
+// A keeper sets the options for a crawl that is kept in dir, and runs any servers
+// for it until stop.
+type keeper func(t *testing.T, dir string) (stop func())
+
+func inLesson(_ *testing.T, dir string) (stop func()) {
+	options = queue.Options{Dir: dir, AckWait: never}
+	return func() {}
+}
+
+func onServer(t *testing.T, dir string) (stop func()) {
 	options, stop = startBrokerIn(t, dir, 0)
 	options.AckWait = shortAckWait
 	return stop
 }
 
-func runIn(ctx context.Context, t *testing.T, dir string, shared bool, w *witness) result {
-	defer keepIn(t, dir, shared)()
+func runIn(ctx context.Context, t *testing.T, dir string, keep keeper, w *witness) result {
+	defer keep(t, dir)()
 	config := w.config()
 	config.MaxPages = w.site.Pages // lost URLs must not count towards it
+
+	// A host that is not loopback, so that turns are stored too. The site is still in memory.
+	config.Start, config.Web.PerHost = "http://site.test/", 3
 	return run(ctx, config)
 }
 
 // powerCuts puts a crawl through some cuts in a row, and then lets it finish.
-func powerCuts(t *testing.T, seed uint64, cuts int) {
-	dice, shared := rand.New(rand.NewPCG(seed, 0)), seed%2 == 1
+func powerCuts(t *testing.T, keep keeper, seed uint64, cuts int) {
+	dice := rand.New(rand.NewPCG(seed, 0))
 	s := builtin(t, "default", 60, 0)
 	var disk image
 	for range cuts {
@@ -110,7 +120,7 @@ func powerCuts(t *testing.T, seed uint64, cuts int) {
 				cancel()
 			}
 		}
-		if r := runIn(ctx, t, dir, shared, w); r.err != nil {
+		if r := runIn(ctx, t, dir, keep, w); r.err != nil {
 			require.ErrorIs(t, r.err, context.Canceled)
 		}
 		cancel()
@@ -118,15 +128,12 @@ func powerCuts(t *testing.T, seed uint64, cuts int) {
 			moments = append(moments, takeImage(dir))
 		}
 		disk = cutPower(dice, moments)
-		if label, ok := moments[len(moments)-1]["spiderlab.json"]; ok {
-			disk["spiderlab.json"] = label // the one file that is synced
-		}
 	}
 
 	dir := disk.restore(t, t.TempDir())
 	for _, finished := range []bool{false, true} {
 		w := newWitness(s)
-		r := runIn(t.Context(), t, dir, shared, w)
+		r := runIn(t.Context(), t, dir, keep, w)
 		require.NoError(t, r.err)
 		requireEveryPageOnce(t, s, r)
 		if finished {
@@ -137,7 +144,6 @@ func powerCuts(t *testing.T, seed uint64, cuts int) {
 
 // The slow tests go on to many more seeds.
 func TestPowerCuts(t *testing.T) {
-	for seed := range uint64(2) {
-		powerCuts(t, seed, 3)
-	}
+	powerCuts(t, inLesson, 0, 3)
+	powerCuts(t, onServer, 1, 3)
 }

@@ -14,8 +14,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -142,11 +140,7 @@ func TestURLsThatWereLostAreFoundAgain(t *testing.T) {
 		config.MaxPages = s.Pages
 		together(t, 1, config)
 
-		conn, err := nats.Connect(options.Remote.URLs)
-		require.NoError(t, err)
-		defer conn.Close()
-		js, err := jetstream.New(conn)
-		require.NoError(t, err)
+		js := connect(t, options.Remote.URLs)
 		name, err := js.StreamNameBySubject(t.Context(), "spiderlab.*.urls.x")
 		require.NoError(t, err)
 		urls, err := js.Stream(t.Context(), name)
@@ -184,7 +178,7 @@ func TestFormat1ResumesWhole(t *testing.T) {
 	archive, err := zip.OpenReader(filepath.Join("testdata", "format1.zip"))
 	require.NoError(t, err)
 	defer archive.Close()
-	for folder, shared := range map[string]bool{"lesson": false, "server": true} {
+	for folder, keep := range map[string]keeper{"lesson": inLesson, "server": onServer} {
 		t.Run(folder, func(t *testing.T) {
 			dir := t.TempDir()
 			files, err := fs.Sub(archive, folder)
@@ -199,7 +193,7 @@ func TestFormat1ResumesWhole(t *testing.T) {
 				return answer.Result(), nil
 			})
 			for range 2 {
-				stop := keepIn(t, dir, shared)
+				stop := keep(t, dir)
 				r := together(t, 1, lesson.Config{Start: origin + "/", Workers: 1, Web: web.Options{Transport: transport}})[0]
 				stop()
 				var got []string

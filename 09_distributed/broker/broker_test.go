@@ -105,7 +105,7 @@ func TestPasswordAndTLS(t *testing.T) {
 		Username: "me", Password: "secret", TLSConfig: &tls.Config{Certificates: https.TLS.Certificates},
 	})
 
-	conn, err := Remote{URLs: url, CA: ca}.Connect(nil)
+	conn, err := Remote{URLs: url, CA: ca}.Connect()
 	require.NoError(t, err)
 	conn.Close()
 
@@ -113,7 +113,7 @@ func TestPasswordAndTLS(t *testing.T) {
 		"certificate":             {URLs: url},
 		"Authorization Violation": {URLs: strings.Replace(url, "secret", "secret2", 1), CA: ca},
 	} {
-		_, err := remote.Connect(nil)
+		_, err := remote.Connect()
 		require.ErrorContains(t, err, want)
 		assert.NotContains(t, err.Error(), "secret")
 	}
@@ -131,13 +131,13 @@ func TestNKey(t *testing.T) {
 	url := guarded(t, &server.Options{Nkeys: []*server.NkeyUser{{Nkey: must(user.PublicKey())}}})
 	seed := string(must(user.Seed()))
 
-	conn, err := Remote{URLs: url, NKey: save(t, []byte(seed+"\r\n"))}.Connect(nil)
+	conn, err := Remote{URLs: url, NKey: save(t, []byte(seed+"\r\n"))}.Connect()
 	require.NoError(t, err)
 	conn.Close()
 
-	_, err = Remote{URLs: url, NKey: save(t, must(stranger.Seed()))}.Connect(nil)
+	_, err = Remote{URLs: url, NKey: save(t, must(stranger.Seed()))}.Connect()
 	require.ErrorContains(t, err, "Authorization Violation")
-	_, err = Remote{URLs: url, NKey: save(t, []byte(seed[:30]))}.Connect(nil)
+	_, err = Remote{URLs: url, NKey: save(t, []byte(seed[:30]))}.Connect()
 	require.ErrorContains(t, err, "-nkey")
 	assert.NotContains(t, err.Error(), seed[:30])
 }
@@ -152,15 +152,15 @@ func TestCreds(t *testing.T) {
 		return save(t, must(jwt.FormatUserConfig(must(jwt.NewUserClaims(must(user.PublicKey())).Encode(account)), seed)))
 	}
 
-	conn, err := Remote{URLs: url, Creds: signedBy(account)}.Connect(nil)
+	conn, err := Remote{URLs: url, Creds: signedBy(account)}.Connect()
 	require.NoError(t, err)
 	conn.Close()
 
-	_, err = Remote{URLs: url, Creds: signedBy(must(nkeys.CreateAccount()))}.Connect(nil)
+	_, err = Remote{URLs: url, Creds: signedBy(must(nkeys.CreateAccount()))}.Connect()
 	require.ErrorContains(t, err, "Authorization Violation")
 
 	// The client would send this file's whole text, the seed, as the user's token.
-	_, err = Remote{URLs: url, Creds: save(t, seed)}.Connect(nil)
+	_, err = Remote{URLs: url, Creds: save(t, seed)}.Connect()
 	require.ErrorContains(t, err, "-creds")
 	assert.NotContains(t, err.Error(), string(seed))
 }

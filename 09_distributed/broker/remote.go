@@ -41,22 +41,17 @@ func (r Remote) Hosts() (string, error) {
 }
 
 // Connect fails at once if no server answers. Once connected, it reconnects for
-// as long as the connection is open, to any server of the cluster. It calls
-// allDown, unless that is nil, whenever it has tried them all in vain.
-func (r Remote) Connect(allDown func()) (*nats.Conn, error) {
+// as long as the connection is open, to any server of the cluster.
+func (r Remote) Connect() (*nats.Conn, error) {
 	hosts, err := r.Hosts()
 	if err != nil {
 		return nil, err
 	}
 	options := []nats.Option{
 		nats.Name("spiderlab"), quiet,
+		nats.NoEcho(), // what a process asks of the others, it must not answer itself
 		nats.MaxReconnects(-1),
-		nats.CustomReconnectDelay(func(int) time.Duration {
-			if allDown != nil {
-				allDown()
-			}
-			return 250 * time.Millisecond
-		}),
+		nats.ReconnectWait(250 * time.Millisecond),
 		nats.PingInterval(2 * time.Second), // to notice a server that has gone silent
 		nats.FlusherTimeout(5 * time.Second),
 	}

@@ -30,7 +30,6 @@ type checkpoint struct {
 type checkpoints struct {
 	gaps       uint64        // in the stream of URLs, from earlier power cuts; set by resume
 	reconnects atomic.Uint64 // the connection's count at the last verify
-	allDown    atomic.Bool   // at some time since then, no server was in reach
 
 	latestMu sync.Mutex
 	latest   checkpoint
@@ -65,28 +64,25 @@ func (q *Queue) verify(ctx context.Context) error {
 	if want.Seq == 0 {
 		return nil
 	}
-	info, err := q.leaderInfo(ctx, q.urls)
-	if errors.Is(err, jetstream.ErrStreamNotFound) && q.conn.ConnectedClusterName() == "" {
+	urls, err := q.fromLeader(ctx, nameOf(q.urls))
+	if errors.Is(err, jetstream.ErrStreamNotFound) && !q.inCluster() {
 		return errLostData // a cluster may also say that during an election
 	} else if err != nil {
 		return err
 	}
-	if q.allDown.Load() && info.Config.Replicas > 1 && !sameTerm(info.Cluster, q.urls.CachedInfo().Cluster) {
-		return errLostData // the whole cluster may have restarted: see replicas.go
+	if q.inCluster() {
+		if err := q.checkCanary(ctx); err != nil {
+			return err
+		}
 	}
+	state := urls.CachedInfo().State
 	msg, err := q.urls.GetMsg(ctx, want.Seq)
 	if err != nil && !errors.Is(err, jetstream.ErrMsgNotFound) {
 		return err
 	}
-	if err != nil || msg.Header.Get(batchHeader) != want.Batch || info.State.LastSeq-info.State.Msgs > q.gaps {
+	if err != nil || msg.Header.Get(batchHeader) != want.Batch || state.LastSeq-state.Msgs > q.gaps {
 		return errLostData
 	}
 	q.reconnects.Store(reconnects)
-	q.allDown.Store(false)
 	return nil
-}
-
-// sameTerm reports whether there was no election between two looks at a stream.
-func sameTerm(a, b *jetstream.ClusterInfo) bool {
-	return a.LeaderSince != nil && b.LeaderSince != nil && a.LeaderSince.Equal(*b.LeaderSince)
 }

@@ -1,10 +1,13 @@
 package queue
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
@@ -35,7 +38,7 @@ func (q *Queue) readURLs() error {
 	for err == nil && q.urlsFound < state.Msgs {
 		var batch []message
 		err = q.retry(func(ctx context.Context) (err error) {
-			if batch, _, err = readBatch(ctx, q.urls, uint64(len(q.urlsRead))); err == nil && len(batch) == 0 {
+			if batch, _, err = q.readBatch(ctx, nameOf(q.urls), uint64(len(q.urlsRead))); err == nil && len(batch) == 0 {
 				return fmt.Errorf("the stream %s is damaged: it counts %d URLs, and has %d", nameOf(q.urls), state.Msgs, q.urlsFound)
 			}
 			return err
@@ -43,7 +46,7 @@ func (q *Queue) readURLs() error {
 		for _, msg := range batch {
 			q.urlsFound++
 			q.skipTo(msg.seq)
-			q.urlsRead[msg.seq-1] = checkpoint{msg.seq, msg.batch, msg.seq - q.urlsFound}
+			q.urlsRead[msg.seq-1] = checkpoint{msg.seq, msg.header.Get(batchHeader), msg.seq - q.urlsFound}
 			q.advanceTo(q.urlsRead[msg.seq-1])
 			url := q.base + string(msg.data)
 			q.known.add(url)
@@ -69,7 +72,7 @@ func (q *Queue) readPages() (msgs []message, err error) {
 	for err == nil && q.pagesRead < state.LastSeq {
 		var batch []message
 		err = q.retry(func(ctx context.Context) (err error) {
-			batch, _, err = readBatch(ctx, q.pages, q.pagesRead)
+			batch, _, err = q.readBatch(ctx, nameOf(q.pages), q.pagesRead)
 			return err
 		})
 		if len(batch) == 0 {
@@ -82,24 +85,28 @@ func (q *Queue) readPages() (msgs []message, err error) {
 
 // A message is one that was read from a stream.
 type message struct {
-	seq     uint64
-	subject string
-	batch   string // a URL's; see batchHeader
-	data    []byte
+	seq    uint64
+	key    string // the last part of its subject
+	header nats.Header
+	data   []byte
+}
+
+func (m message) equal(other message) bool {
+	return m.seq == other.seq && m.key == other.key && m.header.Get(batchHeader) == other.header.Get(batchHeader) && bytes.Equal(m.data, other.data)
 }
 
 // readBatch returns some of the messages that follow a sequence number, or none
 // if there are none, and in a cluster the server whose copy it read. It has a
 // consumer of its own, so a failure leaves nothing to repair.
-func readBatch(ctx context.Context, stream jetstream.Stream, after uint64) (batch []message, server string, err error) {
-	reader, err := stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
+func (q *Queue) readBatch(ctx context.Context, stream string, after uint64) (batch []message, server string, err error) {
+	reader, err := q.js.CreateConsumer(ctx, stream, jetstream.ConsumerConfig{
 		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: after + 1,
 		AckPolicy: jetstream.AckNonePolicy, MemoryStorage: true, Replicas: 1,
 	})
 	if err != nil {
 		return nil, "", err
 	}
-	defer stream.DeleteConsumer(ctx, reader.CachedInfo().Name) //nolint:errcheck // else the broker does, in 5s
+	defer q.js.DeleteConsumer(ctx, stream, reader.CachedInfo().Name) //nolint:errcheck // else the broker does, in 5s
 	if cluster := reader.CachedInfo().Cluster; cluster != nil {
 		server = cluster.Leader
 	}
@@ -122,7 +129,8 @@ func readBatch(ctx context.Context, stream jetstream.Stream, after uint64) (batc
 		if meta.Sequence.Consumer != i+1 {
 			return nil, "", errors.New("a message was lost on the way")
 		}
-		batch = append(batch, message{meta.Sequence.Stream, msg.Subject(), msg.Headers().Get(batchHeader), msg.Data()})
+		key := msg.Subject()[strings.LastIndexByte(msg.Subject(), '.')+1:]
+		batch = append(batch, message{meta.Sequence.Stream, key, msg.Headers(), msg.Data()})
 	}
 	return batch, server, nil
 }

@@ -2,8 +2,8 @@
 // records, and its turns at the host. docs/distributed.md describes the streams.
 //
 // Start with streams.go and task.go. The broker does the bookkeeping; this
-// package asks it, and asks again when an answer is lost. checkpoint.go and
-// resume.go deal with a broker that has lost data.
+// package asks it, and asks again when an answer is lost. checkpoint.go,
+// resume.go and cluster.go deal with a broker that has lost data.
 package queue
 
 import (
@@ -32,6 +32,8 @@ type Queue struct {
 	name string // the start URL, or the flags of a built-in site
 	base string // a built-in site's address, which differs in every run and so is not stored
 	id   string // in the name of each stream and subject
+
+	generation int // likewise, once the crawl has had to move: see cluster.go
 
 	server     *broker.Server // nil if the broker is outside
 	conn       *nats.Conn
@@ -79,14 +81,8 @@ func Open(ctx context.Context, job *lesson.Job, options Options) (*Queue, error)
 	return q, nil
 }
 
-func (q *Queue) open() (err error) {
+func (q *Queue) open() error {
 	if err := q.connect(); err != nil {
-		return err
-	}
-	if q.urls, err = q.stream("urls", jetstream.LimitsPolicy); err != nil {
-		return err
-	}
-	if q.pages, err = q.stream("pages", jetstream.LimitsPolicy); err != nil {
 		return err
 	}
 	if err := q.resume(); err != nil {
@@ -98,7 +94,7 @@ func (q *Queue) open() (err error) {
 
 func (q *Queue) connect() (err error) {
 	if q.options.Remote.URLs != "" {
-		q.conn, err = q.options.Remote.Connect(func() { q.allDown.Store(true) })
+		q.conn, err = q.options.Remote.Connect()
 	} else if q.server, err = broker.Start(nil, q.options.Dir, "the crawl of "+q.name); err == nil {
 		q.conn, err = q.server.Connect()
 	}
@@ -136,6 +132,7 @@ func (q *Queue) disconnect(discard bool) error {
 	if q.workers != nil {
 		q.workers.close()
 	}
+	q.turns.close()
 	if q.conn != nil {
 		q.conn.Close()
 	}

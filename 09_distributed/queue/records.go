@@ -94,15 +94,14 @@ func (q *Queue) readRecords() (records []record, err error) {
 		return nil, err
 	}
 	for _, msg := range msgs {
-		key := strings.TrimPrefix(msg.subject, q.subject("pages", ""))
-		if key == startKey {
+		if msg.key == startKey {
 			q.hasStartInfo = true
 			continue
 		}
 		r := record{seq: msg.seq}
-		r.task, err = strconv.ParseUint(key, 10, 64)
+		r.task, err = strconv.ParseUint(msg.key, 10, 64)
 		if err := errors.Join(err, json.Unmarshal(msg.data, &r)); err != nil {
-			return nil, fmt.Errorf("the record %s is damaged: %w", msg.subject, err)
+			return nil, fmt.Errorf("the record %s is damaged: %w", q.subject("pages", msg.key), err)
 		}
 		records = append(records, r)
 	}

@@ -15,7 +15,7 @@ import (
 // resume saves the pages that the crawl has so far, and sees to it that every
 // other task is handed out. A new crawl is one that has nothing so far.
 func (q *Queue) resume() error {
-	pages, err := q.state(q.pages)
+	found, err := q.findGeneration() // first: another process makes no stream before it has announced itself
 	if err != nil {
 		return err
 	}
@@ -24,17 +24,26 @@ func (q *Queue) resume() error {
 		return err
 	}
 	defer resumed()
-
-	// Only the first process tries the failures again, and only those from before
-	// it asked: a process that is at work has them in its output.
-	var retryUpTo uint64
-	if first {
-		retryUpTo = pages.LastSeq
+	if q.inCluster() && first {
+		err = q.chooseStreams(found)
+	} else if q.inCluster() {
+		err = q.followOthers()
 	}
-	if first && q.urls.CachedInfo().State.LastSeq > 0 {
-		if err := q.mendReplicas(); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
+	}
+	if err := q.openStreams(); err != nil {
+		return err
+	}
+	pages, err := q.state(q.pages)
+	if err != nil {
+		return err
+	}
+
+	// Failures are tried again only if no process is at work, with them in its output.
+	var retryUpTo uint64
+	if first && !q.anotherHasResumed() {
+		retryUpTo = pages.LastSeq
 	}
 	if err := q.measure(); err != nil {
 		return err
@@ -63,23 +72,35 @@ func (q *Queue) resume() error {
 
 // announce reports whether this is the only process of the crawl. It waits for
 // any that is still resuming, as later ones wait until this one calls resumed.
+// Two that start at the same moment may both be told that they are first.
 func (q *Queue) announce() (first bool, resumed func(), err error) {
-	subject := q.subject("processes", "resumed")
-	for {
-		answer, err := q.conn.Request(subject, nil, attemptTimeout)
-		if first = err != nil; first || string(answer.Data) == "true" {
-			break
-		}
+	answer := q.askOthers()
+	for ; answer == "false"; answer = q.askOthers() {
 		if !pause.For(q.ctx, retryPause) {
 			return false, nil, q.ctx.Err()
 		}
 	}
+	first = answer == ""
 	var done atomic.Bool
 	done.Store(!first)
-	_, err = q.conn.Subscribe(subject, func(msg *nats.Msg) { _ = msg.Respond(strconv.AppendBool(nil, done.Load())) })
+	_, err = q.conn.Subscribe(q.resumedSubject(), func(msg *nats.Msg) { _ = msg.Respond(strconv.AppendBool(nil, done.Load())) })
 	q.flush()
 	return first, func() { done.Store(true) }, err
 }
+
+// askOthers asks whether another process has resumed. It returns "true" or
+// "false", or "" if there is no other.
+func (q *Queue) askOthers() string {
+	answer, err := q.conn.Request(q.resumedSubject(), nil, attemptTimeout)
+	if err != nil {
+		return ""
+	}
+	return string(answer.Data)
+}
+
+func (q *Queue) anotherHasResumed() bool { return q.askOthers() == "true" }
+
+func (q *Queue) resumedSubject() string { return "spiderlab." + q.id + ".processes.resumed" }
 
 // measure reads the URLs, and finds the gaps that power cuts left among them.
 func (q *Queue) measure() error {

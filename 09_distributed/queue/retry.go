@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,8 @@ const (
 	maxConcurrent = 64
 )
 
+var errGaveUp = errors.New("gave up on the broker")
+
 // retry repeats a request until it succeeds, so the request must be safe to
 // repeat. The timeout is enough for a cluster to elect a new leader. Once one
 // request has failed for good, so do all the others.
@@ -36,12 +39,12 @@ func (q *Queue) retry(request func(context.Context) error) error {
 		case q.serverCtx().Err() != nil:
 			err = context.Cause(q.serverCtx())
 		case errors.Is(err, errLostData):
-		case hasCode(err, noResources, storeFailed) && q.conn.ConnectedClusterName() == "": // a cluster turns to another server
+		case hasCode(err, noResources, storeFailed) && !q.inCluster(): // a cluster turns to another server
 			err = fmt.Errorf("the broker's disk is full or failing: %w", err)
 		case isPermanent(err):
 			err = fmt.Errorf("the broker refused: %w", err)
 		case time.Since(began) > q.options.Timeout || q.ctx.Err() != nil:
-			err = fmt.Errorf("gave up on the broker after %v: %w", time.Since(began).Round(time.Second), q.explain(err))
+			err = fmt.Errorf("%w after %v: %w", errGaveUp, time.Since(began).Round(time.Second), q.explain(err))
 		default:
 			time.Sleep(retryPause)
 			continue
@@ -66,7 +69,7 @@ func (q *Queue) attempt(request func(context.Context) error, again bool) error {
 		return nats.ErrDisconnected
 	}
 	err := q.withTimeout(request)
-	if q.conn.Stats().Reconnects != q.reconnects.Load() || err == nil && again && q.conn.ConnectedClusterName() != "" {
+	if q.conn.Stats().Reconnects != q.reconnects.Load() || err == nil && again && q.inCluster() {
 		if verifyErr := q.withTimeout(q.verify); verifyErr != nil {
 			return verifyErr
 		}
@@ -131,10 +134,15 @@ func (q *Queue) explain(err error) error {
 		return errors.New("the connection was lost")
 	case errors.Is(last, nats.ErrPermissionViolation):
 		return last
+	case errors.Is(err, jetstream.ErrStreamNotFound):
+		return errLostData // or another process has moved the crawl, for that reason
 	case errors.Is(err, nats.ErrNoResponders):
-		return errors.New("JetStream does not answer: is it turned on?")
+		err = errors.New("JetStream does not answer: is it turned on?")
 	case errors.Is(err, context.DeadlineExceeded):
-		return errors.New("no answer")
+		err = errors.New("no answer")
+	}
+	if q.inCluster() && q.ctx.Err() == nil {
+		return fmt.Errorf("%w (once all servers are up, run the command again)", cmp.Or(q.withTimeout(q.checkLeaders), err))
 	}
 	return err
 }

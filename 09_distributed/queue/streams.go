@@ -18,6 +18,8 @@ import (
 	"example.com/spiderlab/09_distributed/broker"
 )
 
+var streams = []string{"urls", "pages", "turns"}
+
 // digest turns any text into a token for a subject. At 128 bits, no two URLs
 // will ever share one.
 func digest(text string) string {
@@ -26,24 +28,42 @@ func digest(text string) string {
 }
 
 func (q *Queue) subject(stream, key string) string {
-	return "spiderlab." + q.id + "." + stream + "." + key
+	return "spiderlab." + q.streamsID() + "." + stream + "." + key
+}
+
+func (q *Queue) streamName(stream string) string { return "spiderlab-" + q.streamsID() + "-" + stream }
+
+func (q *Queue) streamsID() string {
+	if q.generation == 0 {
+		return q.id
+	}
+	return q.id + "-" + strconv.Itoa(q.generation)
+}
+
+// openStreams opens the streams of URLs and of pages.
+func (q *Queue) openStreams() (err error) {
+	if q.urls, err = q.stream("urls", jetstream.LimitsPolicy); err != nil {
+		return err
+	}
+	q.pages, err = q.stream("pages", jetstream.LimitsPolicy)
+	return err
 }
 
 // stream returns one of the crawl's streams, and creates it if need be.
 func (q *Queue) stream(name string, retention jetstream.RetentionPolicy) (stream jetstream.Stream, err error) {
 	config := jetstream.StreamConfig{
-		Name:      "spiderlab-" + q.id + "-" + name,
+		Name:      q.streamName(name),
 		Subjects:  []string{q.subject(name, ">")},
 		Retention: retention,
 		Replicas:  q.options.Replicas,
-		Metadata:  q.metadata(),
+		Metadata:  map[string]string{"format": strconv.Itoa(broker.Format), "crawl": q.name, "name": q.options.Name},
 
 		// A subject takes one message and refuses the next: "add if unseen", in one step.
 		MaxMsgsPerSubject:    1,
 		Discard:              jetstream.DiscardNew,
 		DiscardNewPerSubject: true,
 	}
-	if config.Replicas == 0 && q.conn.ConnectedClusterName() != "" {
+	if config.Replicas == 0 && q.inCluster() {
 		config.Replicas = 3
 	}
 	if q.server != nil && q.options.Dir == "" {
@@ -75,34 +95,37 @@ func (q *Queue) stream(name string, retention jetstream.RetentionPolicy) (stream
 
 func nameOf(stream jetstream.Stream) string { return stream.CachedInfo().Config.Name }
 
-func (q *Queue) metadata() map[string]string {
-	return map[string]string{"format": strconv.Itoa(broker.Format), "crawl": q.name, "name": q.options.Name}
-}
-
 // state asks how much a stream holds.
 func (q *Queue) state(stream jetstream.Stream) (state jetstream.StreamState, err error) {
 	err = q.retry(func(ctx context.Context) error {
-		info, err := q.leaderInfo(ctx, stream)
-		state = info.State
+		fresh, err := q.fromLeader(ctx, nameOf(stream)) // stream.Info is not safe for concurrent use
+		if err == nil {
+			state = fresh.CachedInfo().State
+		}
 		return err
 	})
 	return state, err
 }
 
-func (q *Queue) leaderInfo(ctx context.Context, stream jetstream.Stream) (info jetstream.StreamInfo, err error) {
-	fresh, err := q.js.Stream(ctx, nameOf(stream)) // stream.Info is not safe for concurrent use
-	if err != nil {
-		return info, err
+// fromLeader looks a stream up, and accepts only a sound answer from its leader.
+func (q *Queue) fromLeader(ctx context.Context, name string) (jetstream.Stream, error) {
+	stream, err := q.js.Stream(ctx, name)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("the stream %s does not answer", name)
+	} else if err != nil {
+		return nil, err
 	}
-	switch info = *fresh.CachedInfo(); {
-	case info.Cluster != nil && info.Cluster.Leader == "":
-		return info, fmt.Errorf("the stream %s has no leader", nameOf(stream)) // a follower answered, and may be behind
+	switch info := stream.CachedInfo(); {
+	case isLeaderless(info.Cluster):
+		return nil, fmt.Errorf("the stream %s has no leader", name) // a follower answered, and may be behind
 	case info.State.NumSubjects != info.State.Msgs: // it would refuse the lost ones for good
-		return info, fmt.Errorf("the stream %s is damaged: its index lists messages that it has lost "+
-			"(stop the server, and delete the stream's index.db)", nameOf(stream))
+		return nil, fmt.Errorf("the stream %s is damaged: its index lists messages that it has lost "+
+			"(stop the server, and delete the stream's index.db)", name)
 	}
-	return info, nil
+	return stream, nil
 }
+
+func isLeaderless(cluster *jetstream.ClusterInfo) bool { return cluster != nil && cluster.Leader == "" }
 
 // add stores each URL that the stream lacks, and moves the checkpoint past them all.
 func (q *Queue) add(via, urls []string) error {

@@ -93,7 +93,7 @@ func (q *Queue) joinPool(name string, size int) (*leases, error) {
 	}); err != nil {
 		return nil, err
 	}
-	return q.consume(stream, jetstream.ConsumerConfig{Durable: name, FilterSubject: q.subject("turns", name+".*")})
+	return q.consume(stream, jetstream.ConsumerConfig{Durable: name, FilterSubject: q.subject("turns", name+".*"), MemoryStorage: name == canary})
 }
 
 // close gives back every token. No request may be running.
