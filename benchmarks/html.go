@@ -1,10 +1,7 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
+	"io"
 	"strings"
 
 	"example.com/spiderlab/benchmarks/internal/report"
@@ -12,28 +9,13 @@ import (
 	"example.com/spiderlab/kit/timeline/page"
 )
 
-// checkFolder catches a mistyped -html before the races, not after them.
-func checkFolder(file string) error {
-	if info, err := os.Stat(file); err == nil && info.IsDir() {
-		return fmt.Errorf("-html: %s is a folder", file)
-	}
-	if _, err := os.Stat(filepath.Dir(file)); err != nil {
-		return fmt.Errorf("-html: %w", err)
-	}
-	return nil
-}
-
 // writeHTML writes the page that replays the crawls that the tables show.
-func writeHTML(file string, races []*race) error {
+func writeHTML(w io.Writer, races []*race) error {
 	var cards []page.Race
 	for _, r := range races {
 		cards = append(cards, r.forPage())
 	}
-	f, err := os.Create(file)
-	if err != nil {
-		return err
-	}
-	return errors.Join(page.WriteRaces(f, cards), f.Close())
+	return page.WriteRaces(w, cards)
 }
 
 // forPage gives the page what the race's table says.

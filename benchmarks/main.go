@@ -14,6 +14,7 @@ import (
 	"example.com/spiderlab/benchmarks/internal/report"
 	"example.com/spiderlab/fakeserver/site"
 	"example.com/spiderlab/internal/cli"
+	"example.com/spiderlab/internal/outfile"
 	"example.com/spiderlab/internal/proc"
 	"example.com/spiderlab/tools/course"
 )
@@ -72,10 +73,14 @@ func parseFlags() (*options, error) {
 	return o, nil
 }
 
-func (o *options) run(ctx context.Context, tmp string) (string, error) {
+func (o *options) run(ctx context.Context, tmp string) (_ string, err error) {
 	defer report.Progress("")
-	if err := checkFolder(o.html); err != nil {
-		return "", err
+	var html *outfile.File
+	if o.html != "" { // opened now, so that a wrong name shows before the races
+		if html, err = outfile.Open(o.html); err != nil {
+			return "", fmt.Errorf("-html: %w", err)
+		}
+		defer func() { err = errors.Join(err, html.Close()) }()
 	}
 	report.Progress("Getting the lessons ready...")
 	lessons, err := course.Find(ctx, tmp, func(name string) bool { return o.all || course.Core(name) })
@@ -83,14 +88,14 @@ func (o *options) run(ctx context.Context, tmp string) (string, error) {
 		return "", err
 	}
 	races := o.plan(enter(ctx, lessons))
-	runAll(ctx, races, o.count, o.html != "")
+	runAll(ctx, races, o.count, html != nil)
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
 
 	output, err := o.format(races)
-	if err == nil && o.html != "" {
-		err = writeHTML(o.html, races)
+	if err == nil && html != nil {
+		err = writeHTML(html, races)
 	}
 	if err == nil && !slices.ContainsFunc(races, func(r *race) bool { return len(r.finishers()) > 0 }) {
 		err = errors.New("no lesson finished a crawl")
