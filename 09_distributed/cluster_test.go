@@ -124,8 +124,18 @@ func TestResumeWhileAServerIsDown(t *testing.T) {
 	v := listen(t, 100, 0)
 	args := []string{"-url", v.url, "-nats", urls, "-out", "-"}
 	startLesson(t, append(args, "-max-pages", "30")...).expect(t, 0)
-	servers["a"].kill(t)
-	v.check(t, 0, startLesson(t, args...))
+
+	// The server takes with it a consumer that somebody was reading from.
+	js := connect(t, urls)
+	name, err := js.StreamNameBySubject(t.Context(), "spiderlab.*.urls.x")
+	require.NoError(t, err)
+	reader, err := js.CreateConsumer(t.Context(), name, jetstream.ConsumerConfig{AckPolicy: jetstream.AckNonePolicy, Replicas: 1})
+	require.NoError(t, err)
+	servers[reader.CachedInfo().Cluster.Leader].kill(t)
+
+	p := startLesson(t, args...)
+	v.check(t, 0, p)
+	assert.NotContains(t, p.stderr.String(), "has moved")
 }
 
 // startCluster starts three servers with their folders in dir, and returns them by name.

@@ -65,12 +65,12 @@ func (q *Queue) verify(ctx context.Context) error {
 		return nil
 	}
 	urls, err := q.fromLeader(ctx, nameOf(q.urls))
-	if errors.Is(err, jetstream.ErrStreamNotFound) && !q.inCluster() {
+	if errors.Is(err, jetstream.ErrStreamNotFound) && !q.inCluster {
 		return errLostData // a cluster may also say that during an election
 	} else if err != nil {
 		return err
 	}
-	if q.inCluster() {
+	if q.inCluster {
 		if err := q.checkCanary(ctx); err != nil {
 			return err
 		}

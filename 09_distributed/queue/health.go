@@ -30,26 +30,46 @@ func (q *Queue) checkCanary(ctx context.Context) error {
 	return err
 }
 
-// checkLeaders names what has no leader: the cluster, or a stream or consumer of the crawl.
+// canaryLives is checkCanary for the first process, which may find none.
+func (q *Queue) canaryLives() (lives bool, err error) {
+	err = q.retry(func(ctx context.Context) error {
+		err := q.checkCanary(ctx)
+		lives = err == nil
+		if errors.Is(err, errLostData) || isNotFound(err) {
+			return nil
+		}
+		return err
+	})
+	return lives, err
+}
+
+// checkLeaders names what has no leader: the cluster, or a stream or durable
+// consumer of the crawl.
 func (q *Queue) checkLeaders(ctx context.Context) error {
 	if _, err := q.js.AccountInfo(ctx); err != nil {
 		return errors.New("the cluster has no leader")
 	}
-	for _, name := range streams {
-		name = q.streamName(name)
-		stream, err := q.fromLeader(ctx, name)
-		if errors.Is(err, jetstream.ErrStreamNotFound) {
+	for _, name := range []string{"urls", "pages", "turns"} {
+		stream, err := q.fromLeader(ctx, q.streamName(name))
+		if isNotFound(err) {
 			continue
 		} else if err != nil {
 			return err
 		}
 		for consumer := range stream.ConsumerNames(ctx).Name() {
-			if _, err := q.consumerInfo(ctx, name, consumer); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
+			if name != "turns" && consumer != "workers" {
+				continue // one of readBatch's
+			}
+			if _, err := q.consumerInfo(ctx, nameOf(stream), consumer); err != nil && !isNotFound(err) {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func isNotFound(err error) bool {
+	return errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound)
 }
 
 // consumerInfo accepts only an answer from the consumer's leader.

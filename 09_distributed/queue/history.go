@@ -66,19 +66,19 @@ func (h *history) skipTo(n uint64) {
 	}
 }
 
-// readPages returns the messages that the pages stream got since the last call.
-func (q *Queue) readPages() (msgs []message, err error) {
-	state, err := q.state(q.pages)
-	for err == nil && q.pagesRead < state.LastSeq {
+// readAfter returns the messages of a stream that follow a sequence number.
+func (q *Queue) readAfter(stream jetstream.Stream, after uint64) (msgs []message, err error) {
+	state, err := q.state(stream)
+	for err == nil && after < state.LastSeq {
 		var batch []message
 		err = q.retry(func(ctx context.Context) (err error) {
-			batch, _, err = q.readBatch(ctx, nameOf(q.pages), q.pagesRead)
+			batch, _, err = q.readBatch(ctx, nameOf(stream), after)
 			return err
 		})
 		if len(batch) == 0 {
 			break // the rest was deleted
 		}
-		msgs, q.pagesRead = append(msgs, batch...), batch[len(batch)-1].seq
+		msgs, after = append(msgs, batch...), batch[len(batch)-1].seq
 	}
 	return msgs, err
 }

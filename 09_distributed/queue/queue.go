@@ -37,6 +37,7 @@ type Queue struct {
 
 	server     *broker.Server // nil if the broker is outside
 	conn       *nats.Conn
+	inCluster  bool
 	js         jetstream.JetStream
 	publishing chan struct{}         // a semaphore: one for each batch on its way
 	failure    atomic.Pointer[error] // why this process gave up on the broker
@@ -100,6 +101,10 @@ func (q *Queue) connect() (err error) {
 	}
 	if err != nil {
 		return err
+	}
+	q.inCluster = q.conn.ConnectedClusterName() != ""
+	if q.inCluster && q.options.Replicas == 0 {
+		q.options.Replicas = 3
 	}
 	// No limit on what is pending: each worker waits for its own messages.
 	q.js, err = jetstream.New(q.conn, jetstream.WithPublishAsyncMaxPending(math.MaxInt))

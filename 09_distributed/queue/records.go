@@ -89,11 +89,12 @@ func (q *Queue) importRecords(retryUpTo uint64) error {
 
 // readRecords returns the records that were stored since the last call.
 func (q *Queue) readRecords() (records []record, err error) {
-	msgs, err := q.readPages()
+	msgs, err := q.readAfter(q.pages, q.pagesRead)
 	if err != nil {
 		return nil, err
 	}
 	for _, msg := range msgs {
+		q.pagesRead = msg.seq
 		if msg.key == startKey {
 			q.hasStartInfo = true
 			continue

@@ -7,35 +7,27 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
 	"example.com/spiderlab/internal/pause"
 )
 
 // copies is what a cluster's servers have of one stream.
 type copies struct {
-	msgs   []message // from all of them
-	differ bool
-	unread bool // some server did not answer
+	msgs          []message // from all of them
+	differ        bool
+	serverMissing bool // one did not answer
+	failed        bool // none did
 }
 
-func (c copies) empty() bool { return len(c.msgs) == 0 && !c.unread }
-
-func (c copies) hasAllOf(stream jetstream.Stream) bool {
-	return uint64(len(c.msgs)) >= stream.CachedInfo().State.Msgs
-}
+func (c copies) isEmpty() bool { return len(c.msgs) == 0 && !c.serverMissing }
 
 // readCopies reads a stream on each server. One that is merely behind gets a few
 // seconds to catch up.
 func (q *Queue) readCopies(stream string) (c copies) {
-	servers := 3
-	if q.urls != nil {
-		servers = q.urls.CachedInfo().Config.Replicas
-	}
-	for after, patience := uint64(0), 3; !q.anotherHasResumed(); { // as it works, the copies change
+	for after, servers, patience := uint64(0), q.options.Replicas, 3; ; {
 		batches := q.readBatches(q.streamName(stream), after, servers)
 		if len(batches) < servers {
-			c.unread, servers = true, len(batches) // wait for it no more
+			servers = len(batches) // wait no more for the others
+			c.serverMissing, c.failed = true, servers == 0
 		}
 		if slices.ContainsFunc(batches, func(b []message) bool { return !slices.EqualFunc(b, batches[0], message.equal) }) {
 			if patience > 0 && pause.For(q.ctx, time.Second) {
@@ -46,21 +38,21 @@ func (q *Queue) readCopies(stream string) (c copies) {
 		}
 		merged, last := merge(batches)
 		if last == 0 {
-			break
+			return c
 		}
 		c.msgs, after = append(c.msgs, merged...), last
 	}
-	return c
 }
 
 // readBatches reads a batch from each of so many servers, if they answer. The
 // broker picks the server at random, so that takes some tries.
 func (q *Queue) readBatches(stream string, after uint64, servers int) [][]message {
 	byServer := map[string][]message{}
-	for tries, failures := 0, 0; len(byServer) < servers && tries < 8*servers && failures < 6; tries++ {
+	for tries, failures := 0, 0; len(byServer) < servers && tries < 10*servers && failures < 6; tries++ {
 		ctx, cancel := context.WithTimeout(q.ctx, attemptTimeout)
 		if batch, server, err := q.readBatch(ctx, stream, after); err != nil {
 			failures++
+			pause.For(ctx, retryPause)
 		} else {
 			byServer[server] = batch
 		}

@@ -3,46 +3,34 @@ package queue
 import (
 	"context"
 	"errors"
-	"strconv"
-	"sync/atomic"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
-
-	"example.com/spiderlab/internal/pause"
 )
 
 // resume saves the pages that the crawl has so far, and sees to it that every
 // other task is handed out. A new crawl is one that has nothing so far.
 func (q *Queue) resume() error {
-	found, err := q.findGeneration() // first: another process makes no stream before it has announced itself
-	if err != nil {
-		return err
-	}
 	first, resumed, err := q.announce()
 	if err != nil {
 		return err
 	}
 	defer resumed()
-	if q.inCluster() && first {
-		err = q.chooseStreams(found)
-	} else if q.inCluster() {
-		err = q.followOthers()
-	}
-	if err != nil {
-		return err
+	if q.inCluster {
+		if err := q.chooseStreams(first); err != nil {
+			return err
+		}
 	}
 	if err := q.openStreams(); err != nil {
 		return err
 	}
-	pages, err := q.state(q.pages)
-	if err != nil {
-		return err
-	}
 
-	// Failures are tried again only if no process is at work, with them in its output.
+	// Only the first process tries the failures again: one that is at work has them in its output.
 	var retryUpTo uint64
-	if first && !q.anotherHasResumed() {
+	if first {
+		pages, err := q.state(q.pages)
+		if err != nil {
+			return err
+		}
 		retryUpTo = pages.LastSeq
 	}
 	if err := q.measure(); err != nil {
@@ -69,38 +57,6 @@ func (q *Queue) resume() error {
 	q.workers, err = q.consume(q.urls, q.workersConfig(q.firstUnsaved()))
 	return err
 }
-
-// announce reports whether this is the only process of the crawl. It waits for
-// any that is still resuming, as later ones wait until this one calls resumed.
-// Two that start at the same moment may both be told that they are first.
-func (q *Queue) announce() (first bool, resumed func(), err error) {
-	answer := q.askOthers()
-	for ; answer == "false"; answer = q.askOthers() {
-		if !pause.For(q.ctx, retryPause) {
-			return false, nil, q.ctx.Err()
-		}
-	}
-	first = answer == ""
-	var done atomic.Bool
-	done.Store(!first)
-	_, err = q.conn.Subscribe(q.resumedSubject(), func(msg *nats.Msg) { _ = msg.Respond(strconv.AppendBool(nil, done.Load())) })
-	q.flush()
-	return first, func() { done.Store(true) }, err
-}
-
-// askOthers asks whether another process has resumed. It returns "true" or
-// "false", or "" if there is no other.
-func (q *Queue) askOthers() string {
-	answer, err := q.conn.Request(q.resumedSubject(), nil, attemptTimeout)
-	if err != nil {
-		return ""
-	}
-	return string(answer.Data)
-}
-
-func (q *Queue) anotherHasResumed() bool { return q.askOthers() == "true" }
-
-func (q *Queue) resumedSubject() string { return "spiderlab." + q.id + ".processes.resumed" }
 
 // measure reads the URLs, and finds the gaps that power cuts left among them.
 func (q *Queue) measure() error {

@@ -39,7 +39,7 @@ func (q *Queue) retry(request func(context.Context) error) error {
 		case q.serverCtx().Err() != nil:
 			err = context.Cause(q.serverCtx())
 		case errors.Is(err, errLostData):
-		case hasCode(err, noResources, storeFailed) && !q.inCluster(): // a cluster turns to another server
+		case hasCode(err, noResources, storeFailed) && !q.inCluster: // a cluster turns to another server
 			err = fmt.Errorf("the broker's disk is full or failing: %w", err)
 		case isPermanent(err):
 			err = fmt.Errorf("the broker refused: %w", err)
@@ -69,7 +69,7 @@ func (q *Queue) attempt(request func(context.Context) error, again bool) error {
 		return nats.ErrDisconnected
 	}
 	err := q.withTimeout(request)
-	if q.conn.Stats().Reconnects != q.reconnects.Load() || err == nil && again && q.inCluster() {
+	if q.conn.Stats().Reconnects != q.reconnects.Load() || err == nil && again && q.inCluster {
 		if verifyErr := q.withTimeout(q.verify); verifyErr != nil {
 			return verifyErr
 		}
@@ -141,7 +141,7 @@ func (q *Queue) explain(err error) error {
 	case errors.Is(err, context.DeadlineExceeded):
 		err = errors.New("no answer")
 	}
-	if q.inCluster() && q.ctx.Err() == nil {
+	if q.inCluster && q.ctx.Err() == nil {
 		return fmt.Errorf("%w (once all servers are up, run the command again)", cmp.Or(q.withTimeout(q.checkLeaders), err))
 	}
 	return err

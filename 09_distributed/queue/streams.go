@@ -18,8 +18,6 @@ import (
 	"example.com/spiderlab/09_distributed/broker"
 )
 
-var streams = []string{"urls", "pages", "turns"}
-
 // digest turns any text into a token for a subject. At 128 bits, no two URLs
 // will ever share one.
 func digest(text string) string {
@@ -62,9 +60,6 @@ func (q *Queue) stream(name string, retention jetstream.RetentionPolicy) (stream
 		MaxMsgsPerSubject:    1,
 		Discard:              jetstream.DiscardNew,
 		DiscardNewPerSubject: true,
-	}
-	if config.Replicas == 0 && q.inCluster() {
-		config.Replicas = 3
 	}
 	if q.server != nil && q.options.Dir == "" {
 		config.Storage = jetstream.MemoryStorage
