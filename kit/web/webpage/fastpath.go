@@ -22,6 +22,26 @@ var (
 	inQuotes   = ascii.NewSet("\"'&\r\x00").Complement()
 )
 
+// skipText returns the rest of the page from its next '<' on, or nil. It passes
+// over plain end tags too, unless they may close something that we keep track of.
+func (s *scanner) skipText() []byte {
+	for text := s.rest; ; {
+		start := bytes.IndexByte(text, '<')
+		if start < 0 {
+			return nil
+		}
+		text = text[start:]
+		if byteAt(text, 1) != '/' || !isLetter[byteAt(text, 2)] || s.nested() {
+			return text
+		}
+		end := inName.Skip(text, 3)
+		if byteAt(text, end) != '>' {
+			return text
+		}
+		text = text[end+1:]
+	}
+}
+
 // readPlainTag reads the current token and returns its size, or 0 if it is not a
 // plain tag.
 func (s *scanner) readPlainTag() int {
@@ -36,10 +56,6 @@ func (s *scanner) readPlainTag() int {
 		return 0
 	}
 	i := inName.Skip(text, name)
-	if t.kind == html.EndTagToken && byteAt(text, i) == '>' && !s.nested() {
-		t.tag = 0 // which element it ends does not matter
-		return i + 1
-	}
 	t.tag = lookUp(text[name:i])
 	for isSpace[byteAt(text, i)] {
 		name = isSpace.Skip(text, i)
@@ -112,6 +128,9 @@ func byteAt(text []byte, i int) byte {
 
 // lookUp is atom.Lookup for a name in any case.
 func lookUp(name []byte) atom.Atom {
+	if tag := atom.Lookup(name); tag != 0 && tag != atom.ForeignObject { // the one atom with a capital
+		return tag
+	}
 	var lower [32]byte // longer than any name that HTML defines
 	name = name[:min(len(name), len(lower))]
 	for i, c := range name {

@@ -39,11 +39,9 @@ func newScanner(text []byte, xhtml bool) *scanner {
 // next moves to the next tag that opens an element of the page, if there is one.
 func (s *scanner) next() bool {
 	for {
-		start := bytes.IndexByte(s.rest, '<')
-		if start < 0 {
+		if s.current = s.skipText(); s.current == nil {
 			return false
 		}
-		s.current = s.rest[start:]
 		size := s.readPlainTag() // the fast way
 		if size == 0 {
 			size = s.readToken()
