@@ -135,7 +135,7 @@ func (q *Queue) explain(err error) error {
 	case errors.Is(last, nats.ErrPermissionViolation):
 		return last
 	case errors.Is(err, jetstream.ErrStreamNotFound):
-		return errLostData // or another process has moved the crawl, for that reason
+		return errLostData // the broker has lost the stream, or another process has moved the crawl
 	case errors.Is(err, nats.ErrNoResponders):
 		err = errors.New("JetStream does not answer: is it turned on?")
 	case errors.Is(err, context.DeadlineExceeded):
