@@ -3,14 +3,12 @@ package queue
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 )
 
 // move stores the messages in the next generation of streams. It deletes the old
@@ -64,10 +62,7 @@ func (q *Queue) store(stream string, msgs []message) error {
 		for _, msg := range batch {
 			out = append(out, &nats.Msg{Subject: q.subject(stream, msg.key), Header: msg.header, Data: msg.data})
 		}
-		if err := q.retry(func(ctx context.Context) error {
-			_, _, err := q.publish(ctx, out...)
-			return err
-		}); err != nil {
+		if err := q.ensure(out...); err != nil {
 			return err
 		}
 	}
@@ -77,7 +72,7 @@ func (q *Queue) store(stream string, msgs []message) error {
 func (q *Queue) deleteStreams(prefix string) error {
 	for _, stream := range []string{"urls", "pages", "turns"} {
 		err := q.withTimeout(func(ctx context.Context) error { return q.js.DeleteStream(ctx, prefix+stream) })
-		if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
+		if err != nil && !isNotFound(err) {
 			return err
 		}
 	}

@@ -166,8 +166,13 @@ func put[T record | startInfo](q *Queue, key string, value T) error {
 	if err != nil {
 		return err
 	}
+	return q.ensure(&nats.Msg{Subject: q.subject("pages", key), Data: data})
+}
+
+// ensure returns once each message is stored, or its subject has another.
+func (q *Queue) ensure(msgs ...*nats.Msg) error {
 	return q.retryWrite(func(ctx context.Context) error {
-		_, _, err := q.publish(ctx, &nats.Msg{Subject: q.subject("pages", key), Data: data})
+		_, _, err := q.publish(ctx, msgs...)
 		return err
 	})
 }

@@ -87,10 +87,7 @@ func (q *Queue) joinPool(name string, size int) (*leases, error) {
 		n := strconv.Itoa(i)
 		tokens[i] = &nats.Msg{Subject: q.subject("turns", name+"."+n), Data: []byte(n)}
 	}
-	if err := q.retry(func(ctx context.Context) error {
-		_, _, err := q.publish(ctx, tokens...)
-		return err
-	}); err != nil {
+	if err := q.ensure(tokens...); err != nil {
 		return nil, err
 	}
 	return q.consume(stream, jetstream.ConsumerConfig{Durable: name, FilterSubject: q.subject("turns", name+".*"), MemoryStorage: name == canary})
