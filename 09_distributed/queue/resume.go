@@ -39,7 +39,13 @@ func (q *Queue) resume() error {
 	if err := q.add(nil, q.known.missing([]string{q.job.Start})); err != nil {
 		return err
 	}
-	if q.server == nil {
+	if first && q.server == nil && !q.inCluster {
+		// After a power cut, a lone server's consumer may count tasks as handed out, and
+		// never offer them again. Make it first, so that deleting it removes its file too.
+		if _, err := q.consumer(q.urls, q.workersConfig(1)); err != nil {
+			return err
+		}
+	} else if q.server == nil {
 		// Other processes may hold tasks, and keep them unless some were lost.
 		if q.workers, err = q.consume(q.urls, q.workersConfig(1)); err != nil {
 			return err
@@ -47,7 +53,7 @@ func (q *Queue) resume() error {
 		return q.requeue(retryUpTo)
 	}
 
-	// With the broker in this process no other holds a task, so there is no deadline to wait for.
+	// No other process holds a task, so there is no deadline to wait for.
 	if err := q.importRecords(retryUpTo); err != nil {
 		return err
 	}
